@@ -1,0 +1,1 @@
+"""A simulator for multi-armed bandits."""

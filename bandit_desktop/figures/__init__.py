@@ -1,0 +1,1 @@
+"""Turns results and theory into plain descriptions of figures and tables."""

@@ -1,0 +1,87 @@
+"""The highest of many Beta draws, without making the draws that cannot be highest."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from .compiling import Floats, Ints, compiled, compiled_apart, int_cell
+from .random import Random
+
+_FEW_ARMS = 6  # Up to here every draw is made, so that each can be shown.
+
+
+class BetaBeliefs(NamedTuple):
+    """A Beta(a, b) for each arm, with a and b at least 1.
+
+    Such a density is log-concave, so past a knee it lies under a tangent exponential. Once the
+    best draw so far is past an arm's knee, one exponential draw tells whether that arm might beat
+    it, and only then is the density consulted. The winner's law is exactly that of full draws.
+    """
+
+    a: Floats
+    b: Floats
+    draws: Floats  # NaN where a draw was skipped.
+    tails: Floats  # By arm: the knee, the envelope's start, its mean length, and ln density there.
+    favourite: Ints  # Drawn first and in full, so that its envelope may be out of date.
+
+    @classmethod
+    def flat(cls, arms: int) -> "BetaBeliefs":
+        tails = np.zeros((arms, 4))
+        tails[:, 0] = math.inf
+        return cls(np.ones(arms), np.ones(arms), np.zeros(arms), tails, int_cell())
+
+    def count_trial(self, arm: int, success: bool) -> None:
+        self.a[arm] += success
+        self.b[arm] += 1 - success
+        previous = self.favourite[0]
+        if arm != previous and len(self.a) > _FEW_ARMS:
+            # The arm that is pulled most stays the favourite: its envelope is never needed.
+            if self.a[arm] + self.b[arm] > self.a[previous] + self.b[previous]:
+                self.favourite[0], arm = arm, previous
+            _fit_envelope(self.a[arm], self.b[arm], self.tails, arm)
+
+    def highest_draw(self, rng: Random) -> int:
+        best = first = self.favourite[0]
+        top = self.draws[first] = rng.beta(self.a[first], self.b[first])
+        for arm in range(len(self.a)):
+            if arm == first:
+                continue
+            knee, draw = self.tails[arm, 0], math.nan
+            if top < knee:
+                draw = rng.beta(self.a[arm], self.b[arm])
+            else:
+                x = self.tails[arm, 1] + self.tails[arm, 2] * rng.exponential()
+                if top < x < 1 and _under_density(self, arm, x, rng):
+                    draw = x
+            self.draws[arm] = draw
+            if draw > top:
+                best, top = arm, draw
+        return int(best)
+
+
+@compiled
+def _log_kernel(a: float, b: float, x: float) -> float:
+    return (a - 1) * math.log(x) + (b - 1) * math.log(1 - x)
+
+
+@compiled
+def _under_density(beliefs: BetaBeliefs, arm: int, x: float, rng: Random) -> bool:
+    envelope = beliefs.tails[arm, 3] - (x - beliefs.tails[arm, 0]) / beliefs.tails[arm, 2]
+    excess = envelope - _log_kernel(beliefs.a[arm], beliefs.b[arm], x)
+    return bool(rng.uniform() < math.exp(-excess))
+
+
+@compiled_apart
+def _fit_envelope(a: float, b: float, tails: Floats, arm: int) -> None:
+    mean = a / (a + b)
+    knee = mean + math.sqrt(mean * (1 - mean) / (a + b + 1))
+    slope = (b - 1) / (1 - knee) - (a - 1) / knee
+    tails[arm, 0] = math.inf
+    if knee < 1 and slope > 0:
+        log_kernel = _log_kernel(a, b, knee)
+        log_beta = math.lgamma(a) + math.lgamma(b) - math.lgamma(a + b)
+        log_mass = log_kernel - log_beta - math.log(slope)
+        if log_mass < 0:
+            tails[arm, 0], tails[arm, 1] = knee, knee + log_mass / slope
+            tails[arm, 2], tails[arm, 3] = 1 / slope, log_kernel

@@ -1,0 +1,106 @@
+"""Lets compiled code call plain functions and the methods of plain NamedTuples.
+
+Simulation state is made of *records*: NamedTuples of numbers, arrays and other records. Their
+methods stay ordinary Python, and Numba inlines them into the one loop that the engine compiles.
+"""
+
+import inspect
+from collections.abc import Callable, Iterator
+from typing import Any, TypeVar
+
+import numpy as np
+from numba import config, types
+from numba.extending import overload, overload_method
+from numpy.typing import ArrayLike, NDArray
+
+Floats = NDArray[np.float64]
+Ints = NDArray[np.int64]
+Flags = NDArray[np.bool_]
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+# Counting references to arrays costs several times the work of a pull, so it is off, and with it
+# allocation. Users' policies run in a bounds-checked process, where they may allocate.
+OPTIONS = {"_nrt": bool(config.BOUNDSCHECK), "error_model": "numpy", "no_cfunc_wrapper": True}
+_INLINED = OPTIONS | {"forceinline": True}
+
+_method_names: set[str] = set()
+_defaults: dict[str, Callable[..., Any]] = {}
+
+
+def _with_options(**options: object) -> Callable[[Function], Function]:
+    def register(function: Function) -> Function:
+        overload(function, jit_options=options, strict=False)(lambda *arguments: function)
+        return function
+
+    return register
+
+
+def compiled(function: Function) -> Function:
+    """Make a function callable from compiled code, which inlines it."""
+    return _with_options(**_INLINED)(function)
+
+
+# For code off the hot path: one copy compiles faster than one at each call.
+compiled_apart = _with_options(**OPTIONS)
+# For scans of arrays that hold no NaN, a promise that lets the compiler use vector instructions.
+vectorised = _with_options(**_INLINED, fastmath={"nnan", "nsz", "reassoc"})
+
+
+def default_method(function: Function) -> Function:
+    """Stand in for the method of this name on records that leave it out."""
+    _defaults[function.__name__] = function
+    _expose(function.__name__, function)
+    return function
+
+
+def expose_methods(record_type: type) -> None:
+    """Make the methods of a record callable from compiled code."""
+    for name, method in vars(record_type).items():
+        if inspect.isfunction(method) and not name.startswith("_"):
+            _expose(name, method)
+
+
+def _expose(name: str, example: Callable[..., Any]) -> None:
+    """Numba takes one overload for each name, so methods that share one share their arity."""
+    if name in _method_names:
+        return
+    _method_names.add(name)
+
+    def find(self: Any, *arguments: Any) -> Any:
+        return getattr(self.instance_class, name, _defaults.get(name))
+
+    find.__signature__ = inspect.signature(example)  # type: ignore[attr-defined]
+    overload_method(types.BaseNamedTuple, name, jit_options=_INLINED, strict=False)(find)
+
+
+def records_in(value: object) -> Iterator[tuple[Any, ...]]:
+    """A record and all the records nested in it."""
+    if isinstance(value, tuple):
+        yield value
+        for field in value:
+            yield from records_in(field)
+
+
+def constant(values: ArrayLike, dtype: type = np.float64) -> NDArray[Any]:
+    """An array that no run changes, which the engine shares between runs and never copies."""
+    array: NDArray[Any] = np.array(values, dtype, order="C")
+    array.flags.writeable = False
+    return array
+
+
+def cell(value: float = 0.0) -> Floats:
+    """A number that a record can change, as `record.field[0]`."""
+    return np.full(1, value, np.float64)
+
+
+def int_cell(value: int = 0) -> Ints:
+    """A whole number that a record can change, as `record.field[0]`."""
+    return np.full(1, value, np.int64)
+
+
+def map_arrays(record: Any, change: Callable[[NDArray[Any]], Any]) -> Any:
+    """The record with each array replaced, in order, except the constant ones."""
+    if isinstance(record, tuple):
+        fields = [map_arrays(field, change) for field in record]
+        return record._make(fields) if hasattr(record, "_make") else tuple(fields)
+    return change(record) if isinstance(record, np.ndarray) and record.flags.writeable else record

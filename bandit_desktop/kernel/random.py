@@ -1,0 +1,175 @@
+"""A random stream that is seeded and drawn from inside compiled code."""
+
+import math
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .compiling import Floats, Ints, compiled, compiled_apart
+
+_LAYERS = 256
+_NORMAL_TAIL = 3.6541528853610088
+_EXPONENTIAL_TAIL = 7.69711747013104972
+
+
+def _ziggurat(
+    density: Callable[[float], float], inverse: Callable[[float], float], tail: float, mass: float
+) -> tuple[Floats, Floats]:
+    """Right edges and heights of equal-area layers under a density (Marsaglia and Tsang 2000)."""
+    area = tail * density(tail) + mass
+    edges = [area / density(tail), tail]
+    while len(edges) < _LAYERS:
+        edges.append(inverse(density(edges[-1]) + area / edges[-1]))
+    edges.append(0.0)
+    return np.array(edges), np.array([density(edge) for edge in edges])
+
+
+_NORMAL_EDGES, _NORMAL_HEIGHTS = _ziggurat(
+    lambda x: math.exp(-x * x / 2),
+    lambda y: math.sqrt(-2 * math.log(y)),
+    _NORMAL_TAIL,
+    math.sqrt(math.pi / 2) * math.erfc(_NORMAL_TAIL / math.sqrt(2)),
+)
+_EXPONENTIAL_EDGES, _EXPONENTIAL_HEIGHTS = _ziggurat(
+    lambda x: math.exp(-x), lambda y: -math.log(y), _EXPONENTIAL_TAIL, math.exp(-_EXPONENTIAL_TAIL)
+)
+
+
+class Random(NamedTuple):
+    """Doty-Humphrey's SFC64 generator, word for word the same stream as NumPy's."""
+
+    words: NDArray[np.uint64]
+
+    @classmethod
+    def unseeded(cls) -> "Random":
+        return cls(np.zeros(4, np.uint64))
+
+    def reseed(self, seed: int, run: int, stream: int) -> None:
+        _reseed(self, seed, run, stream)
+
+    def bits(self) -> Any:
+        a, b, c, counter = self.words[0], self.words[1], self.words[2], self.words[3]
+        result = a + b + counter
+        self.words[0] = b ^ (b >> np.uint64(11))
+        self.words[1] = c + (c << np.uint64(3))
+        self.words[2] = ((c << np.uint64(24)) | (c >> np.uint64(40))) + result
+        self.words[3] = counter + np.uint64(1)
+        return result
+
+    def uniform(self) -> float:
+        """A number in [0, 1)."""
+        return float(np.int64(self.bits() >> np.uint64(11))) * 2.0**-53
+
+    def below(self, count: int) -> int:
+        """One of 0, 1, ..., count - 1."""
+        return int(self.uniform() * count)
+
+    def shuffle(self, items: Ints) -> None:
+        for last in range(len(items) - 1, 0, -1):
+            other = self.below(last + 1)
+            items[last], items[other] = items[other], items[last]
+
+    def normal(self) -> float:
+        while True:
+            bits = np.int64(self.bits())
+            layer = bits & (_LAYERS - 1)
+            x = float(bits >> 11) * 2.0**-52 * _NORMAL_EDGES[layer]
+            if abs(x) < _NORMAL_EDGES[layer + 1]:
+                return x  # type: ignore[no-any-return]
+            if layer == 0:
+                return math.copysign(_normal_tail(self), x)
+            low, high = _NORMAL_HEIGHTS[layer], _NORMAL_HEIGHTS[layer + 1]
+            if low + (high - low) * self.uniform() < math.exp(-x * x / 2):
+                return x  # type: ignore[no-any-return]
+
+    def exponential(self) -> float:
+        passed = 0.0
+        while True:
+            bits = self.bits()
+            layer = np.int64(bits) & (_LAYERS - 1)
+            x: float = np.int64(bits >> np.uint64(11)) * 2.0**-53 * _EXPONENTIAL_EDGES[layer]
+            if x < _EXPONENTIAL_EDGES[layer + 1]:
+                return passed + x
+            low, high = _EXPONENTIAL_HEIGHTS[layer], _EXPONENTIAL_HEIGHTS[layer + 1]
+            if layer == 0:
+                passed += _EXPONENTIAL_TAIL  # The tail is the whole distribution again.
+            elif low + (high - low) * self.uniform() < math.exp(-x):
+                return passed + x
+
+    def gamma(self, shape: float) -> float:
+        return _gamma(self, shape)
+
+    def beta(self, a: float, b: float) -> float:
+        x = _gamma(self, a)
+        return x / (x + _gamma(self, b))
+
+    def poisson(self, mean: float) -> float:
+        """Inversion for small means, and Hörmann's (1993) transformed rejection for large ones."""
+        if mean < 10:
+            count, term = 0.0, math.exp(-mean)
+            left = self.uniform() - term
+            while left >= 0 and term > 0:
+                count += 1
+                term *= mean / count
+                left -= term
+            return count
+        b = 0.931 + 2.53 * math.sqrt(mean)
+        a = -0.059 + 0.02483 * b
+        while True:
+            u, v = self.uniform() - 0.5, self.uniform()
+            edge = 0.5 - abs(u)
+            count = np.floor((2 * a / edge + b) * u + mean + 0.43)
+            if edge >= 0.07 and v <= 0.9277 - 3.6224 / (b - 2):
+                return count
+            height = v * (1.1239 + 1.1328 / (b - 3.4)) / (a / (edge * edge) + b)
+            log_mass = count * math.log(mean) - mean - math.lgamma(count + 1)
+            if count >= 0 and math.log(height) <= log_mass:
+                return count
+
+
+@compiled
+def _mix(word: Any) -> Any:
+    """SplitMix64's step, which sends neighbouring numbers far apart."""
+    word += np.uint64(0x9E3779B97F4A7C15)
+    word = (word ^ (word >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
+    word = (word ^ (word >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
+    return word ^ (word >> np.uint64(31))
+
+
+@compiled_apart
+def _reseed(rng: Random, seed: int, run: int, stream: int) -> None:
+    rng.words[0] = _mix(np.uint64(seed))
+    rng.words[1] = _mix(np.uint64(run) ^ rng.words[0])
+    rng.words[2] = _mix(np.uint64(stream) ^ rng.words[1])
+    rng.words[3] = 1
+    for _ in range(12):
+        rng.bits()
+
+
+@compiled
+def _normal_tail(rng: Random) -> float:
+    while True:
+        excess = -math.log(1 - rng.uniform()) / _NORMAL_TAIL
+        if -2 * math.log(1 - rng.uniform()) > excess * excess:
+            return _NORMAL_TAIL + excess
+
+
+@compiled_apart
+def _gamma(rng: Random, shape: float) -> float:
+    """Marsaglia and Tsang's (2000) method. Never 0, so that ratios of draws are defined."""
+    boost = 1.0
+    if shape < 1:
+        boost = max(rng.uniform() ** (1 / shape), 1e-290)
+        shape += 1
+    d = shape - 1 / 3
+    c = 1 / math.sqrt(9 * d)
+    while True:
+        z = rng.normal()
+        root = 1 + c * z
+        v, square, u = root * root * root, z * z, rng.uniform()
+        if root > 0 and (
+            u < 1 - 0.0331 * square * square or math.log(u) < square / 2 + d * (1 - v + math.log(v))
+        ):
+            return boost * d * v

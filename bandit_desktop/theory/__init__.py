@@ -1,0 +1,1 @@
+"""Exact answers: two-arm errors, lower bounds and the order of noise."""
