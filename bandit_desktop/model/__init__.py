@@ -1,0 +1,1 @@
+"""What can be simulated: arms, bandits, feedback, goals, policies and the experiment."""
