@@ -1,0 +1,1 @@
+"""Runs experiments: the loop, blocks of runs, summaries, threads and one traced run."""

@@ -1,0 +1,102 @@
+"""The loop, compiled for each policy and family of bandit, and kept in the user's cache."""
+
+import atexit
+import hashlib
+import os
+import shutil
+import sys
+import tempfile
+import threading
+import types
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import numba
+import platformdirs
+
+from ..kernel.compiling import OPTIONS
+from . import loop
+
+CACHE_VARIABLE = "BANDIT_DESKTOP_CACHE"
+_lock = threading.RLock()
+
+
+def _digest(*parts: object) -> str:
+    return hashlib.sha256(repr(parts).encode()).hexdigest()[:16]
+
+
+@cache
+def cache_root() -> Path:
+    """The user's cache folder or, if that cannot be written, one that lasts for this process."""
+    root = Path(
+        os.environ.get(CACHE_VARIABLE) or platformdirs.user_cache_dir("bandit-desktop", False)
+    )
+    try:
+        root.mkdir(parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=root).close()
+    except OSError:
+        root = Path(tempfile.mkdtemp(prefix="bandit-desktop-"))
+        atexit.register(shutil.rmtree, root, ignore_errors=True)
+    return root
+
+
+@cache
+def cache_folder() -> Path:
+    """Named after every source that a kernel may inline, as Numba watches only the loop's file."""
+    package = Path(loop.__file__).parent.parent
+    sources = sorted(
+        [*package.glob("kernel/*.py"), *package.glob("model/**/*.py"), Path(loop.__file__)]
+    )
+    # Numba throws a cache away when this stamp changes, so the folder must change with it.
+    stamp = Path(sys.executable if getattr(sys, "frozen", False) else loop.__file__).stat().st_mtime
+    contents = (source.read_bytes() for source in sources)
+    return cache_root() / f"kernels-{_digest(numba.__version__, stamp, *contents)}"
+
+
+def _record_classes(numba_type: Any) -> list[str]:
+    if not isinstance(numba_type, numba.types.BaseTuple):
+        return []
+    own = getattr(numba_type, "instance_class", tuple)
+    return [
+        f"{own.__module__}.{own.__qualname__}",
+        *(name for part in numba_type for name in _record_classes(part)),
+    ]
+
+
+class Kernel:
+    def __init__(self, signature: tuple[Any, ...]) -> None:
+        self._signature = signature
+        self._entry: Callable[..., None] | None = None
+        # Each kernel is a function of its own, since processes that compile at once would
+        # otherwise race for one index file.
+        function = types.FunctionType(loop.advance.__code__, vars(loop))
+        classes = [_record_classes(argument) for argument in signature]
+        self._name = function.__qualname__ = f"advance_{_digest(signature, classes, OPTIONS)}"
+        previous, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(cache_folder())
+        try:
+            self._dispatcher = numba.njit(function, nogil=True, cache=True, **OPTIONS)
+        finally:
+            numba.config.CACHE_DIR = previous
+
+    @property
+    def is_compiled(self) -> bool:
+        folder = Path(self._dispatcher.stats.cache_path)
+        return self._entry is not None or any(folder.glob(f"*{self._name}*.nbc"))
+
+    def load(self) -> Callable[..., None]:
+        """Read the kernel from the cache, or compile it here if it is not there."""
+        if self._entry is None:
+            self._entry = self._dispatcher.compile(self._signature)
+        return self._entry
+
+
+_kernels: dict[tuple[Any, ...], Kernel] = {}
+
+
+def kernel_for(signature: tuple[Any, ...]) -> Kernel:
+    with _lock:
+        if signature not in _kernels:
+            _kernels[signature] = Kernel(signature)
+        return _kernels[signature]

@@ -1,0 +1,142 @@
+"""One policy on its way through one block. Its whole state is a single copyable array."""
+
+from functools import cached_property
+from typing import Any
+
+import numba
+import numpy as np
+from numpy.typing import NDArray
+
+from ..kernel.compiling import (
+    Ints,
+    cell,
+    constant,
+    expose_methods,
+    int_cell,
+    map_arrays,
+    records_in,
+)
+from ..kernel.random import Random
+from ..model.bandits.base import Scene
+from ..model.experiment import Experiment
+from ..model.feedback import Pipeline
+from ..model.goals import Regret
+from ..model.policies.own import sources_of
+from . import kernels
+from .blocks import checkpoints
+from .loop import BY_ARM, CURSOR, CURVES, FINALS, Books, Plan, RunState, Streams
+
+_PADDING = 16  # Words after a lane's memory, so that two threads never share a cache line.
+
+
+class Blueprint:
+    """The compiled form of one of an experiment's policies, from which lanes are made."""
+
+    def __init__(self, experiment: Experiment, policy: int, has_curves: bool) -> None:
+        self.experiment, self.policy = experiment, policy
+        self.has_curves = has_curves and isinstance(experiment.goal, Regret)
+        self.is_own = bool(sources_of(experiment.policies[policy]))
+        self.plan = self._plan()
+        self._records = self._state(), self._books()
+        images: list[NDArray[Any]] = []
+        self._starts = [0]
+
+        def store(array: NDArray[Any]) -> None:
+            data = array.tobytes()
+            images.append(np.frombuffer(data + bytes(-len(data) % 8), np.int64))
+            self._starts.append(self._starts[-1] + len(images[-1]))
+
+        map_arrays(self._records[0], store)
+        run_words = self._starts[-1]
+        map_arrays(self._records[1], store)
+        self.image = np.concatenate([*images, np.zeros(_PADDING, np.int64)])
+        self.fresh = self.image[:run_words]
+
+    def _plan(self) -> Plan:
+        experiment, goal = self.experiment, self.experiment.goal
+        return Plan(
+            experiment.seed,
+            checkpoints(goal.limit) if self.has_curves else constant([goal.limit], np.int64),
+            experiment.bandit.noise,
+            goal.tolerance * (1 + 1e-9),  # A gap of exactly ε may round to just over it.
+            shuffles=not experiment.policies[self.policy].needs_order,
+            wants_answer=not isinstance(goal, Regret),
+        )
+
+    def _state(self) -> RunState:
+        task, bandit = self.experiment.task, self.experiment.bandit
+        # Shuffling from an order by mean makes the numbers the same however the arms are listed.
+        order = bandit.ranking.copy() if self.plan.shuffles else np.arange(task.arms)
+        return RunState(
+            self.experiment.policies[self.policy].rule(task),
+            bandit.process(),
+            Scene(np.zeros(task.arms), cell(), np.zeros(task.context_size), int_cell()),
+            Pipeline.of(task.signal.stages),
+            task.ledger(),
+            order,
+            np.zeros(task.arms),
+        )
+
+    def _books(self) -> Books:
+        points = len(self.plan.checkpoints)
+        return Books(
+            np.zeros(1, CURSOR),
+            Streams(*(Random.unseeded() for _ in Streams._fields)),
+            np.zeros(points),
+            np.zeros((points, len(CURVES), 2)),
+            np.zeros((self.experiment.bandit.size, len(BY_ARM))),
+        )
+
+    @property
+    def safe_pace(self) -> int:
+        """Pulls that fit in a slice even if each one works through all of the state."""
+        return max(1, 2**22 // (len(self.fresh) + 64))
+
+    def views(self, memory: Ints) -> tuple[RunState, Books]:
+        """The records, with their arrays laid over this memory."""
+        starts = iter(self._starts)
+        state, books = map_arrays(
+            self._records, lambda like: np.ndarray(like.shape, like.dtype, memory, 8 * next(starts))
+        )
+        return state, books
+
+    @cached_property
+    def kernel(self) -> kernels.Kernel:
+        """The loop for these types of record, not yet loaded or compiled."""
+        arguments = Lane(self, range(1)).arguments(0)
+        for record in records_in(arguments):
+            expose_methods(type(record))
+        return kernels.kernel_for(tuple(numba.typeof(argument) for argument in arguments))
+
+
+class Lane:
+    def __init__(self, blueprint: Blueprint, runs: range) -> None:
+        self.blueprint, self.runs = blueprint, runs
+        self.memory = blueprint.image.copy()
+        self.state, self.books = blueprint.views(self.memory)
+        self.finals = np.zeros((len(runs), len(FINALS)))
+
+    @property
+    def cursor(self) -> Any:
+        return self.books.cursor[0]
+
+    @property
+    def is_done(self) -> bool:
+        return bool(self.cursor["runs"] == len(self.runs))
+
+    @property
+    def pulls(self) -> int:
+        """In the current run."""
+        return int(self.cursor["pulls"])
+
+    @property
+    def share_done(self) -> float:
+        within_run = self.cursor["is_begun"] * self.pulls / self.blueprint.plan.checkpoints[-1]
+        return float(self.cursor["runs"] + within_run) / len(self.runs)
+
+    def arguments(self, work: int) -> tuple[Any, ...]:
+        plan, fresh = self.blueprint.plan, self.blueprint.fresh
+        return plan, self.state, self.books, self.memory, fresh, self.finals, self.runs.start, work
+
+    def advance(self, pulls: int) -> None:
+        self.blueprint.kernel.load()(*self.arguments(pulls))

@@ -1,0 +1,1 @@
+"""Experiments and results on disk, tables in, figures and reports out."""

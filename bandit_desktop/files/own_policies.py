@@ -1,0 +1,44 @@
+"""Loading a Python file of the user's own policies. This runs code, so only the user may ask."""
+
+import contextlib
+import threading
+from pathlib import Path
+
+from ..engine.children import Child, Interrupted, SimulationError
+from ..model.experiment import Experiment
+from ..model.policies import Policy
+from ..model.policies.own import PolicySource
+from ..model.problems import InvalidExperiment
+from .disk import read_bytes
+from .errors import FileError
+from .experiments import decode
+
+_PATIENCE_SECONDS = 30
+
+
+def load_policies(path: Path | str) -> list[type[Policy]]:
+    """Register the policies in a file, in place of any loaded from an earlier version of it.
+
+    The file is tried in a child process first, so one that hangs or crashes does no harm here.
+    """
+    source, child = PolicySource(decode(read_bytes(Path(path), 1), path)), Child(checks_bounds=True)
+    timer = threading.Timer(_PATIENCE_SECONDS, child.close)
+    timer.daemon = True
+    timer.start()
+    try:
+        child.call(_try_out, source)
+    except SimulationError as error:
+        raise FileError(path, str(error)) from None
+    except Interrupted:
+        raise FileError(path, f"was still loading after {_PATIENCE_SECONDS} s") from None
+    finally:
+        timer.cancel()
+        child.close()
+    return source.execute()
+
+
+def _try_out(source: PolicySource) -> None:
+    for kind in source.execute():
+        goal = kind.goals[0].example()
+        with contextlib.suppress(InvalidExperiment):  # It may be meant for other bandits.
+            Experiment.example().replace(goal=goal, policies=[kind.example()])
