@@ -6,6 +6,7 @@ from .stationary import Arms, OneBest, RandomArms, ResponseCurve
 # isort: split
 from .contextual import Linear, Logistic, Rings, State, States
 from .drifting import AbruptChanges, Phase, RandomWalk
+from .replay import Replay
 
 __all__ = [
     "AbruptChanges",
@@ -17,6 +18,7 @@ __all__ = [
     "Phase",
     "RandomArms",
     "RandomWalk",
+    "Replay",
     "ResponseCurve",
     "Rings",
     "State",
