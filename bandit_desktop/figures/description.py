@@ -10,7 +10,7 @@ from typing import Any, Literal
 
 from numpy.typing import NDArray
 
-from bandit_desktop.figures.palette import Colour, Dash, Marker
+from .palette import Colour, Dash, Marker
 
 Numbers = NDArray[Any] | Sequence[float]
 
@@ -65,6 +65,8 @@ class Line(Mark):
     dash: Dash | None = None
     stepped: bool = False
     width: float = 1.0  # Relative to the usual width.
+    #: A few of the series' markers, at the points that `axes.cues` picks, are its second cue.
+    marked: bool = False
 
 
 @dataclass(frozen=True, eq=False)
@@ -213,8 +215,8 @@ class Figure:
                     entries.setdefault(name, Area((), (), (), name=name, colour=number))
             elif mark.name and mark.in_legend and not isinstance(mark, HeatMap | Label):
                 # A line or a marker says more than the band behind it.
-                if isinstance(entries.setdefault(mark.name, mark), Band):
-                    entries[mark.name] = mark
+                first = entries.get(mark.name, mark)
+                entries[mark.name] = mark if isinstance(first, Band) else first
         return entries
 
 
