@@ -1,0 +1,7 @@
+"""The forms in which an experiment, or any other settings, are edited."""
+
+from .editors import Choice, Editor
+from .fields import NumberField, commit_typing
+from .form import SettingsForm, SpecForm
+
+__all__ = ["Choice", "Editor", "NumberField", "SettingsForm", "SpecForm", "commit_typing"]
