@@ -1,0 +1,81 @@
+"""A run as a reel of frames, each with everything that is shown of one moment."""
+
+import time
+from dataclasses import dataclass
+
+from ...engine.trace import History
+from ...engine.watch import WatchedRun
+from ...model.experiment import Experiment
+from ...model.policies.network import PolicyGradient
+from ..description import Figure, Finding, Page
+from .arms import arms_figure
+from .cast import Cast
+from .context import context_figure
+from .history import history_figures, marked_at
+from .story import heading, outcome
+
+_EAGER_SECONDS = 8.0  # A run is followed for this long unasked, and after that only on demand.
+_SLICE_SECONDS = 0.04
+
+
+@dataclass(frozen=True, eq=False)
+class Frame:
+    done: int
+    reach: int  # The pulls that the run has been followed for.
+    is_complete: bool  # The run ends there.
+    is_growing: bool  # The next frame would reach further.
+    heading: str
+    why: str
+    outcome: Finding
+    arms: Figure
+    context: Figure | None
+    histories: dict[str, Figure]
+
+    def page(self) -> Page:
+        findings = [Finding(f"{self.heading}. {self.why}"), self.outcome]
+        figures = [self.arms, self.context, *self.histories.values()]
+        return Page([part for part in findings if part.sentence], list(filter(None, figures)))
+
+
+class Reel:
+    """Making one costs nothing, but `frame` may take seconds. `close` works from any thread."""
+
+    def __init__(self, experiment: Experiment, policy: int, run: int) -> None:
+        self.experiment, self.policy, self.run = experiment, policy, run
+        self._watched = WatchedRun(experiment, policy, run)
+        self._cast: Cast | None = None
+        self._history: History | None = None
+        self._histories: dict[str, Figure] = {}
+        self._seconds = 0.0
+
+    def frame(self, done: int) -> Frame:
+        """The run after this many pulls, or as near to that as it has been followed."""
+        cast = self._cast = self._cast or Cast(self.experiment)
+        if self._history is None or self._should_explore(self._history, done):
+            started = time.perf_counter()
+            history = self._watched.explore(_SLICE_SECONDS)
+            if self._history:  # The first slice may have compiled.
+                self._seconds += time.perf_counter() - started
+            cast.choose_leads(history)
+            self._history, self._histories = history, history_figures(cast, history)
+        history, moment = self._history, self._watched.moment(done)
+        learns_means = not isinstance(self.experiment.policies[self.policy], PolicyGradient)
+        return Frame(
+            moment.done,
+            int(history.done[-1]),
+            history.is_complete,
+            self._should_explore(history, done),
+            heading(cast, moment, history),
+            moment.sentence,
+            outcome(cast, moment),
+            arms_figure(cast, moment),
+            context_figure(cast, moment, learns_means),
+            {name: marked_at(figure, moment.done) for name, figure in self._histories.items()},
+        )
+
+    def close(self) -> None:
+        self._watched.close()
+
+    def _should_explore(self, history: History, done: int) -> bool:
+        is_wanted = self._seconds < _EAGER_SECONDS or done > 0.8 * history.done[-1]
+        return bool(is_wanted and not history.is_complete)

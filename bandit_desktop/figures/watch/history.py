@@ -1,0 +1,128 @@
+"""The whole run, as far as it has been followed."""
+
+import dataclasses
+
+import numpy as np
+
+from ...engine.trace import History
+from ...kernel.compiling import Floats
+from ...model.bandits.stationary import ResponseCurve
+from ...model.goals import Regret
+from ..description import Area, Axis, Band, Figure, Line, Mark, Panel, Points, Rule
+from .arms import chance_name
+from .cast import Cast
+
+NOW = "now"  # The handle of the rule that marks the moment shown.
+_WINDOWS = 50
+_SHARE = (0.0, 1.0)
+Limits = tuple[float | None, float | None]
+
+
+def history_figures(cast: Cast, history: History) -> dict[str, Figure]:
+    """By a short name for each, with the one that says most about this kind of run first."""
+    experiment, done, figures = cast.experiment, history.done, {}
+    bandit = experiment.bandit
+
+    def add(name: str, title: str, y: Axis, marks: list[Mark]) -> None:
+        x = Axis("Pulls", limits=(0, max(int(done[-1]), 1)), whole=True)
+        key = f"run-{name.lower().replace(' ', '-')}"
+        figures[name] = Figure(key, title, [Panel(x, y, marks)])
+
+    def add_estimates() -> None:
+        marks, limits = _estimates(cast, history)
+        is_known = any(isinstance(mark, Line) and mark.dash == "dashed" for mark in marks)
+        title = "Estimates over the run" + (" (dashed: the truth)" if is_known else "")
+        add("Estimates", title, Axis(f"Mean {cast.truth.unit}", limits=limits), marks)
+
+    # With contexts, estimates and chances leap from one pull to the next and have no history.
+    is_plain = not bandit.context_size
+    if is_plain and bandit.knows_means and not bandit.is_stationary:
+        add_estimates()
+    if isinstance(bandit, ResponseCurve):
+        y = Axis(bandit.parameter, limits=(bandit.low, bandit.high))
+        add("Values", "The values tried", y, _values_tried(bandit, history))
+    shares = Axis("Share of pulls", percent=True, limits=_SHARE)
+    add("Pulls", "Where the pulls went", shares, _pull_shares(cast, history))
+    if is_plain and "Estimates" not in figures:
+        add_estimates()
+    if is_plain and history.probabilities is not None:
+        name, marks = chance_name(cast), _layers(cast, done, history.probabilities, False)
+        add(
+            f"{name}s", f"Each arm's {name.lower()}", Axis(name, percent=True, limits=_SHARE), marks
+        )
+    if history.active is not None:
+        left = Line(done, history.active.sum(axis=1), stepped=True)
+        y = Axis("Arms left", limits=(0, None), whole=True)
+        add("Arms left", "Arms dropping out", y, [left])
+    if bandit.knows_means and isinstance(experiment.goal, Regret):
+        y = Axis("Regret", limits=(0, None))
+        add("Regret", "Regret in this run", y, [Line(done, history.regret)])
+    return figures
+
+
+def marked_at(figure: Figure, done: int) -> Figure:
+    (panel,) = figure.panels
+    now = Rule("x", done, colour="ink", dash="solid", handle=NOW)
+    return dataclasses.replace(
+        figure, panels=[dataclasses.replace(panel, marks=[*panel.marks, now])]
+    )
+
+
+def _pull_shares(cast: Cast, history: History) -> list[Mark]:
+    marks = len(history.done)
+    if marks < 2:
+        return []
+    # Evenly many marks to a window, or its shares would ripple. The last takes what is left.
+    stride = -(-(marks - 1) // _WINDOWS)
+    edges = np.append(np.arange(0, marks - 1, stride)[: (marks - 1) // stride], marks - 1)
+    done = history.done[edges]
+    shares = np.diff(history.pulls[edges], axis=0) / np.diff(done)[:, None]
+    return _layers(cast, done, np.vstack([shares, shares[-1:]]), True)
+
+
+def _layers(cast: Cast, done: Floats, shares: Floats, stepped: bool) -> list[Mark]:
+    """Stacked with the first arm on top, as the arms are listed."""
+    layers = [(cast.name(arm), cast.colour(arm), shares[:, arm]) for arm in cast.leads]
+    if others := len(cast.names) - len(cast.leads):
+        layers.append((f"{others:,} others", "muted", 1 - shares[:, cast.leads].sum(axis=1)))
+    marks: list[Mark] = []
+    top = np.ones(len(done))
+    for name, colour, layer in layers:
+        marks.append(Area(done, top - layer, top, name=name, colour=colour, stepped=stepped))
+        top = top - layer
+    return marks
+
+
+def _estimates(cast: Cast, history: History) -> tuple[list[Mark], Limits]:
+    truth, estimates = cast.truth.of(history.means)[:, cast.leads], history.estimates[:, cast.leads]
+    marks: list[Mark] = []
+    for place, arm in enumerate(cast.leads):
+        colour, name = cast.colour(arm), cast.name(arm)
+        marks.append(
+            Line(history.done, estimates[:, place], name=name, colour=colour, dash="solid")
+        )
+        if np.isfinite(truth[:, place]).any():
+            true = Line(history.done, truth[:, place], colour=colour, dash="dashed", width=0.7)
+            marks.append(dataclasses.replace(true, name=f"{name}, true", in_legend=False))
+    # The first few estimates swing widely, and would squash the rest.
+    settled = np.concatenate([truth, estimates[len(estimates) // 20 :]]).ravel()
+    settled = settled[np.isfinite(settled)]
+    if not len(settled) or not (margin := 0.1 * np.ptp(settled)):
+        return marks, (None, None)
+    return marks, (settled.min() - margin, settled.max() + margin)
+
+
+def _values_tried(bandit: ResponseCurve, history: History) -> list[Mark]:
+    positions, done = bandit.positions, history.done
+    marks: list[Mark] = []
+    if history.active is not None:
+        left = np.where(history.active, positions, np.nan)
+        low, high = np.fmin.reduce(left, axis=1), np.fmax.reduce(left, axis=1)
+        marks.append(Band(done, low, high, name="Still in the running", stepped=True))
+    tried = positions[np.diff(history.pulls, axis=0).argmax(axis=1)]
+    best = positions[history.means[-1].argmax()]
+    return [
+        *marks,
+        Rule("y", best, name="Best value"),
+        Points(done[1:], tried, name="Most pulled", size=0.6),
+    ]
