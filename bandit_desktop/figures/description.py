@@ -33,6 +33,8 @@ class Axis:
     percent: bool = False
     #: Ticks fall on whole numbers only.
     whole: bool = False
+    #: On screen, the reader may switch it between linear and logarithmic.
+    switchable: bool = False
 
     @property
     def is_log(self) -> bool:

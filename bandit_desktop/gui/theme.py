@@ -8,7 +8,7 @@ from pathlib import Path
 from string import Template
 from typing import Literal, TypeVar
 
-from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtCore import QEvent, QObject, Qt, Signal
 from PySide6.QtGui import QColor, QIcon, QPalette
 from PySide6.QtWidgets import QApplication, QLabel, QSizePolicy, QTabBar, QWidget
 
@@ -19,7 +19,7 @@ Mode = Literal["system", "light", "dark"]
 #: For frames: paper, card, plain (no border). For fields: invalid. For buttons: primary.
 Role = Literal[
     "", "title", "heading", "muted", "error", "warning", "notice", "alert",
-    "paper", "card", "plain", "invalid", "primary", "switch",
+    "paper", "card", "plain", "invalid", "primary", "switch", "bare", "readout", "guide",
 ]  # fmt: skip
 AnyWidget = TypeVar("AnyWidget", bound=QWidget)
 
@@ -111,6 +111,9 @@ def apply(mode: Mode = "system") -> None:
     hints = QApplication.styleHints()
     if _theme.mode is None:
         QApplication.setStyle("Fusion")
+        if (font := QApplication.font()).family() == "Sans Serif":  # The desktop has named none.
+            font.setFamilies(["Inter", "Noto Sans", "Sans Serif"])
+            QApplication.setFont(font)
         hints.colorSchemeChanged.connect(_theme.restyle)
     _theme.mode = mode
     hints.setColorScheme(_SCHEMES[mode])  # For title bars and native dialogs.
@@ -151,6 +154,7 @@ def styled(widget: AnyWidget, role: Role) -> AnyWidget:
         if widget.testAttribute(Qt.WidgetAttribute.WA_WState_Polished):
             widget.style().unpolish(widget)
             widget.style().polish(widget)
+            QApplication.sendEvent(widget, QEvent(QEvent.Type.StyleChange))  # For new padding.
     return widget
 
 
