@@ -4,7 +4,7 @@ import io
 import json
 import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import reduce
 from operator import getitem
 from pathlib import Path
@@ -17,12 +17,12 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 from ..engine.results import Results, points_of
 from ..engine.summary import Summary
 from ..model.experiment import Experiment
-from ..model.policies import Policy
 from ..model.policies.absent import Portrait, stand_in, users_policies
 from ..model.spec import edited
 from .disk import read_bytes, replacing
 from .errors import FileError, blamed_on
 from .experiments import load_experiment
+from .logs import load_log, save_log
 from .summaries import SummaryEntry, read_summary, write_summary
 
 SUFFIX = ".bandit"
@@ -58,6 +58,7 @@ class _Index(_Entry):
 
 def save_results(results: Results, path: Path | str) -> None:
     """Write results, finished or not. What was at `path` is replaced only by a complete file."""
+    save_log(results.experiment, path)
     with (
         replacing(Path(path)) as file,
         ZipFile(file, "w", ZIP_DEFLATED, compresslevel=1) as archive,
@@ -93,6 +94,8 @@ def load_results(path: Path | str) -> Results:
                 settled[number] = summaries[number]
             elif entry.settled:
                 settled[number] = read_summary(archive, entry.settled, point)
+    with suppress(FileError):  # The plots need no log, and running says where it belongs.
+        load_log(experiment, path)
     return Results(
         experiment, tuple(summaries), tuple(settled), index.has_ladder, index.streams, index.version
     )
@@ -156,8 +159,7 @@ def _read_experiment(index: _Index) -> Experiment:
     data: object = index.experiment
     for own in index.own_policies:
         entry: Any = reduce(getitem, own.path, data)  # type: ignore[arg-type]
-        loaded = Policy.kinds.get(entry["kind"])
-        if not loaded or loaded.__module__ != own.portrait.source:
+        if not own.portrait.is_loaded(entry["kind"]):
             data = edited(data, own.path, stand_in(entry, own.portrait))
     return Experiment.from_data(data)
 

@@ -60,6 +60,12 @@ class Background(QObject):
         if self._current:
             self._current.is_wanted = False
 
+    def wait(self) -> None:
+        """Block until the work under way has ended. For closing down."""
+        for thread, job in list(_under_way.items()):
+            if job is self._current:
+                thread.join()
+
     def _start_next(self) -> None:
         if self._current is None and self._waiting:
             self._current = self._waiting.popleft()

@@ -6,6 +6,7 @@ from typing import Any, ClassVar, NamedTuple, cast
 
 from pydantic import BaseModel, ConfigDict, create_model
 
+from ..experiment import Experiment
 from ..goals import Goal
 from ..problems import Path, Refusal
 from ..spec import Number, Spec, Whole, leaf_types, setting
@@ -51,6 +52,9 @@ class Portrait(BaseModel):
             dials=dials,
             least_observations=least_observations,
         )
+
+    def is_loaded(self, kind: str) -> bool:
+        return kind in Policy.kinds and Policy.kinds[kind].__module__ == self.source
 
 
 class _NoRule(NamedTuple):
@@ -112,3 +116,14 @@ def why_absent(policy: Policy) -> str:
                 f"“{part.title}” is a policy of your own, and the file it came from is not loaded"
             )
     return ""
+
+
+def with_loaded_policies(experiment: Experiment) -> Experiment:
+    """The experiment with each stand-in replaced by its policy, if that very text is now loaded."""
+    loaded = {
+        path: part.to_data()
+        for number, policy in enumerate(experiment.policies)
+        for path, part in users_policies(policy, ("policies", number))
+        if isinstance(part, Absent) and part.portrait.is_loaded(part.entry["kind"])
+    }
+    return experiment.replace_at(loaded) if loaded else experiment

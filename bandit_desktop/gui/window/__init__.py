@@ -1,0 +1,1 @@
+"""The main window: what surrounds the forms and the views."""
