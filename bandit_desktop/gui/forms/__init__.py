@@ -3,5 +3,14 @@
 from .editors import Choice, Editor
 from .fields import NumberField, commit_typing
 from .form import SettingsForm, SpecForm
+from .panel import ExperimentEditor
 
-__all__ = ["Choice", "Editor", "NumberField", "SettingsForm", "SpecForm", "commit_typing"]
+__all__ = [
+    "Choice",
+    "Editor",
+    "ExperimentEditor",
+    "NumberField",
+    "SettingsForm",
+    "SpecForm",
+    "commit_typing",
+]

@@ -4,7 +4,7 @@ import contextlib
 from collections.abc import Iterator
 from typing import Any, TypeVar
 
-from ...model.bandits import AbruptChanges, Arms, Bandit, States
+from ...model.bandits import AbruptChanges, Arms, Bandit, Replay, States
 from ...model.bandits.stationary import Listing
 from ...model.bandits.tables import TabledBandit
 from ...model.distributions import Distribution
@@ -43,7 +43,7 @@ def _offers(old: Kind, new: Kind) -> Iterator[dict[str, Any]]:
 
 
 def _arms_of(bandit: Bandit) -> tuple[Distribution, ...]:
-    if isinstance(bandit, Arms):
+    if isinstance(bandit, Arms | Replay):
         return bandit.arms
     if isinstance(bandit, TabledBandit):
         return bandit.tables[0]

@@ -75,11 +75,12 @@ class Typed(Leaf):
     def __init__(self, field: TypedField | ParagraphField) -> None:
         super().__init__(field)
         self.field = field
+        self._role = field.property("role") or ""
         field.committed.connect(self.ask)
 
     def display(self, value: Any, problems: Problems = ()) -> None:
         self.field.display(value)
-        mark_invalid(self.field, bool(problems))
+        mark_invalid(self.field, bool(problems), self._role)
 
 
 class Tick(Leaf):

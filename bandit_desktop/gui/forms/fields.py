@@ -4,13 +4,15 @@ import math
 from typing import Any
 
 from PySide6.QtCore import QEvent, Signal
-from PySide6.QtGui import QFocusEvent, QKeyEvent, QKeySequence, Qt
-from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QToolTip, QWidget
+from PySide6.QtGui import QFocusEvent, QFontMetricsF, QKeyEvent, QKeySequence, QShowEvent, Qt
+from PySide6.QtWidgets import QLineEdit, QMenu, QPlainTextEdit, QToolTip, QWidget
 
 from ..draft import Mistyped
-from ..theme import tip
+from ..theme import icon, tip
 from .notation import Notation
 from .parts import mark_invalid
+
+MOST_LINES = 6
 
 
 class TypedField(QLineEdit):
@@ -25,6 +27,20 @@ class TypedField(QLineEdit):
         self._shown = ""
         self.setMaxLength(2**31 - 1)  # Qt would cut a long pasted list short.
         self.editingFinished.connect(self.commit)
+        if notation.keywords:
+            self._offer_keywords()
+
+    def _offer_keywords(self) -> None:
+        menu = QMenu(self)
+        for word in (*[""] * self.notation.is_optional, *self.notation.keywords):
+            menu.addAction(word or "automatic", lambda word=word: self._type(word))
+        arrow = self.addAction(icon("chevron-down", "muted"), self.ActionPosition.TrailingPosition)
+        arrow.setText("Choices")
+        arrow.triggered.connect(lambda: menu.popup(self.mapToGlobal(self.rect().bottomLeft())))
+
+    def _type(self, text: str) -> None:
+        self.setText(text)
+        self.commit()
 
     def display(self, value: object) -> None:
         """Show a value. Typing goes on undisturbed if it is the value that was there before."""
@@ -109,6 +125,15 @@ class ParagraphField(QPlainTextEdit):
     def __init__(self) -> None:
         super().__init__(tabChangesFocus=True)
         self._shown = ""
+        self.document().setDocumentMargin(2)
+        self.document().documentLayout().documentSizeChanged.connect(self._fit)
+        self._fit()
+
+    def _fit(self) -> None:
+        lines = min(max(self.document().size().height(), 1), MOST_LINES)  # Counted in lines here.
+        margins = self.contentsMargins()
+        edges = margins.top() + margins.bottom() + 2 * self.document().documentMargin() + 1
+        self.setFixedHeight(math.ceil(lines * QFontMetricsF(self.font()).lineSpacing() + edges))
 
     def display(self, text: str) -> None:
         if text != self._shown:
@@ -120,6 +145,10 @@ class ParagraphField(QPlainTextEdit):
             self.document().setModified(False)
             self._shown = self.toPlainText()
             self.committed.emit(self._shown)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        self._fit()
 
     def focusOutEvent(self, event: QFocusEvent) -> None:
         super().focusOutEvent(event)

@@ -8,15 +8,20 @@ from pydantic.fields import FieldInfo
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
+from ...model.distributions import Distribution
+from ...model.feedback import Stage
+from ...model.policies import Policy
 from ...model.problems import Path
 from ...model.spec import Kind, Spec, hints, leaf_types
 from ..draft import Draft, Problems, S, class_held
+from .arms_table import ArmsTable
 from .editors import Choice, Editor, Tick, Typed
 from .fields import TypedField
 from .grid import FieldGrid
 from .nested import KindChoice, KindEditor, Slot, SpecList
 from .notation import Notation
 from .parts import Note, column, sentence
+from .stages import StageList
 
 Editors = Mapping[str, Callable[[], Editor]]
 
@@ -104,20 +109,19 @@ def _nested_editor(
     field: FieldInfo, held: type[Spec], owner: type[Spec], editors: Editors | None
 ) -> Editor:
     title, notation = field.title or "", Notation.of(field)
+    if notation.is_list and held is Distribution:
+        return ArmsTable()
+    if notation.is_list and held is Stage:
+        return StageList(SpecForm)
+    # Names and copies tell the entries of a list apart, so a lone one has no use for them.
+    omit = held.model_fields if held in (Distribution, Policy) and not notation.is_list else ()
 
-    def one() -> Editor:
-        # Names and copies belong to entries of a list; a lone one has no use for them.
-        omit = () if notation.is_list else ("name", "count", "label")
-        slot = Slot(
-            held, partial(SpecForm, omit=omit if held.__name__ in _LISTED else (), editors=editors)
-        )
+    def make_one() -> Editor:
+        slot = Slot(held, partial(SpecForm, omit=omit, editors=editors))
         if not issubclass(held, Kind) or held.kind:
             return slot
         unset = hints(field).unset if notation.is_optional else None
         allows = getattr(owner, "can_hold", lambda kind: True)
         return KindEditor(title, KindChoice(held, title, allows, unset), slot)
 
-    return SpecList(title, held, one) if notation.is_list else one()
-
-
-_LISTED = ("Distribution", "Policy")
+    return SpecList(title, held, make_one) if notation.is_list else make_one()

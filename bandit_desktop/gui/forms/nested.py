@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from PySide6.QtCore import Qt
+from PySide6.QtGui import QFont, QStandardItemModel
 from PySide6.QtWidgets import QWidget
 
 from ...model.spec import Kind, Spec
@@ -54,6 +54,7 @@ class KindChoice(Choice):
         self._family, self._allows = family, allows
         self._unset = [] if unset is None else [(unset, None)]
         self._held: object = None
+        self._kinds: list[type[Kind]] = []
         self.menu.setAccessibleName(title)
 
     def display(self, value: Any, problems: Problems = ()) -> None:
@@ -61,12 +62,31 @@ class KindChoice(Choice):
         chosen = None if value is None else class_of(value, self._family)
         kinds = [kind for kind in self._family.kinds.values() if self._allows(kind)]
         kinds += [chosen] if chosen and chosen not in kinds else []
-        self.offer([*self._unset, *((kind.title, kind) for kind in kinds)])
-        for index, kind in enumerate(kinds, len(self._unset)):
-            self.menu.setItemData(index, tip(kind.help()), Qt.ItemDataRole.ToolTipRole)
+        if kinds != self._kinds:
+            self._list(kinds)
         self.menu.setToolTip(tip(chosen.help() if chosen else ""))
         self.menu.setAccessibleDescription(chosen.help() if chosen else "")
         super().display(chosen, [problem for problem in problems if not problem.path])
+
+    def _list(self, kinds: list[type[Kind]]) -> None:
+        self._kinds = kinds
+        groups: dict[str, list[type[Kind]]] = {}
+        for kind in kinds:
+            groups.setdefault(getattr(kind, "group", ""), []).append(kind)
+        options: list[tuple[str, Any]] = [*self._unset]
+        for group, members in groups.items():
+            options += [(group, group)] if len(groups) > 1 else []
+            options += [(kind.title, kind) for kind in members]
+        self.offer(options)
+        model, bold = self.menu.model(), QFont()
+        assert isinstance(model, QStandardItemModel)
+        bold.setBold(True)
+        for index, (_, option) in enumerate(options):
+            if isinstance(option, str):
+                model.item(index).setEnabled(False)
+                model.item(index).setFont(bold)
+            elif option:
+                model.item(index).setToolTip(tip(option.help()))
 
     def ask(self, value: Any) -> None:
         super().ask(value and switched(self._held, value))

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import (
     QHBoxLayout,
     QLabel,
     QLayout,
+    QMenu,
     QToolButton,
     QVBoxLayout,
     QWidget,
@@ -41,7 +42,8 @@ class Fold(QToolButton):
         super().__init__()
         self.setText(text)
         self.setCheckable(True)
-        self.setAutoRaise(True)
+        self.setMinimumWidth(1)
+        self.setStyleSheet("QToolButton:checked:!hover { background: transparent; }")
         self.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
         self.toggled.connect(self._turn_arrow)
         self._turn_arrow()
@@ -51,6 +53,19 @@ class Fold(QToolButton):
 
 
 def tool(icon: str, name: str, action: Callable[[], object], text: str = "") -> QToolButton:
+    button = _button(icon, name, text)
+    button.clicked.connect(lambda: action())
+    return button
+
+
+def menu_tool(icon: str, name: str, menu: QMenu, text: str = "") -> QToolButton:
+    button = _button(icon, name, text)
+    button.setMenu(menu)
+    button.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+    return button
+
+
+def _button(icon: str, name: str, text: str) -> QToolButton:
     button = QToolButton(autoRaise=True)
     button.setIcon(theme.icon(icon, "accent" if text else "muted"))
     button.setText(text)
@@ -58,7 +73,6 @@ def tool(icon: str, name: str, action: Callable[[], object], text: str = "") -> 
         button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
     button.setAccessibleName(name)
     button.setToolTip(theme.tip(name))
-    button.clicked.connect(lambda: action())
     return button
 
 
@@ -91,8 +105,8 @@ def discard(widget: QWidget) -> None:
     widget.deleteLater()
 
 
-def mark_invalid(widget: QWidget, is_invalid: bool) -> None:
-    theme.styled(widget, "invalid" if is_invalid else "")
+def mark_invalid(widget: QWidget, is_invalid: bool, usual: theme.Role = "") -> None:
+    theme.styled(widget, "invalid" if is_invalid else usual)
 
 
 def caption(text: str, role: theme.Role = "muted") -> QLabel:

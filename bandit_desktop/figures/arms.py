@@ -1,0 +1,169 @@
+"""A small picture of the arms' rewards, with the thresholds that turn them into ratings."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from ..kernel.compiling import Floats
+from ..model.bandits import Bandit
+from ..model.bandits.stationary import copies, names_of
+from ..model.bandits.tables import TabledBandit
+from ..model.feedback import Levels, Stage
+from ..model.laws import Law, with_noise
+from ..model.policies.explanation import short
+from .description import Axis, Band, Bars, Figure, Line, Mark, Panel, Points, Rule
+from .palette import Colour
+
+MOST_ROWS = 8
+_RISE = 0.8  # The height of the tallest shape, in rows,
+_FLOOR = 0.4  # and how far below its name a row's baseline lies.
+_TAIL = 0.005  # The share of an unbounded arm that may lie beyond each edge.
+
+
+@dataclass(frozen=True)
+class Cuts:
+    """The first stage that makes ratings. Only its thresholds are in the units of the rewards."""
+
+    stage: int
+    levels: Levels
+
+    def moved(self, handle: str, value: float, span: float) -> Levels | None:
+        """The stage with one threshold dragged, as finely as a pointer can over this span.
+
+        None if it was dropped on another threshold.
+        """
+        thresholds = list(self.levels.thresholds)
+        thresholds[int(handle)] = round(value, 2 - math.floor(math.log10(span))) + 0.0
+        if len(set(thresholds)) < len(thresholds):
+            return None
+        return self.levels.replace(thresholds=sorted(thresholds))
+
+
+@dataclass(frozen=True)
+class ArmsPicture:
+    figure: Figure
+    rows: int
+    span: float  # Of the axis of rewards.
+    cuts: Cuts | None
+
+
+def arms_picture(bandit: Bandit, feedback: tuple[Stage, ...] = ()) -> ArmsPicture:
+    """The distribution of each arm in a row of its own, or the means along their parameter."""
+    stages = bandit.signal(feedback).stages
+    found = (Cuts(at, stage) for at, stage in enumerate(stages) if isinstance(stage, Levels))
+    cuts = next(found, None)
+    names, laws = _arms(bandit)
+    means = np.array([law.expectation for law in laws])
+    positions = bandit.positions
+    chosen = _sample(means, MOST_ROWS) if positions is None else _evenly(len(laws), 200)
+    shown = [laws[arm] for arm in chosen]
+    batches = stages[: cuts.stage] if cuts else ()
+    for batch in batches:
+        shown = [batch.seen(law) for law in shown]
+    thresholds = cuts.levels.thresholds if cuts else ()
+    low, high = _limits(shown, thresholds)
+    rewards = Axis("Mean of a batch" if batches else "Reward", limits=(low, high))
+    if positions is None:
+        if len(chosen) < len(laws):
+            rewards = Axis(
+                f"{rewards.label}, for {len(chosen)} of {len(laws):,} arms", limits=(low, high)
+            )
+        shown_names = [names[arm] for arm in chosen]
+        is_best = (means[chosen] == means.max()) | (not bandit.is_stationary)
+        marks = [*_rows(shown_names, shown, is_best, low, high), *_rules("x", thresholds)]
+        arms = Axis("", categories=shown_names, limits=(-0.55, len(shown) - 0.45))
+        panel, rows = Panel(rewards, arms, marks), len(shown)
+    else:
+        marks = [*_response(positions[chosen], shown), *_rules("y", thresholds)]
+        panel, rows = Panel(Axis(getattr(bandit, "parameter", "")), rewards, marks), 5
+    return ArmsPicture(Figure("arms", "Rewards of the arms", [panel]), rows, high - low, cuts)
+
+
+def _arms(bandit: Bandit) -> tuple[Sequence[str], Sequence[Law]]:
+    if bandit.laws is not None:
+        return bandit.names, bandit.laws
+    if isinstance(bandit, TabledBandit):
+        tables = bandit.tables
+        titles = bandit.state_names or [f"Phase {number + 1}" for number in range(len(tables))]
+        names = [f"{title}: {name}" for title in titles for name in names_of(tables[0])]
+        return names, [with_noise(arm, bandit.noise) for arms in tables for arm in copies(arms)]
+    if not bandit.knows_means:
+        return bandit.names, bandit.typical_laws
+    typical = {f"If mean {short(law.expectation)}": law for law in bandit.typical_laws}
+    return list(typical), list(typical.values())
+
+
+def _evenly(count: int, most: int) -> list[int]:
+    return list(np.unique(np.linspace(0, count - 1, min(count, most)).round().astype(int)))
+
+
+def _sample(means: Floats, most: int) -> list[int]:
+    """All the arms in their order, or the two best and then others down to the worst."""
+    if len(means) <= most:
+        return list(range(len(means)))
+    best, *others = np.argsort(-means, kind="stable").tolist()
+    return [best, *(others[rank] for rank in _evenly(len(others), most - 1))]
+
+
+def _limits(laws: Sequence[Law], thresholds: Sequence[float]) -> tuple[float, float]:
+    ends = list(thresholds)
+    for law in laws:
+        is_bounded = math.isfinite(law.support[1] - law.support[0])
+        ends += law.support if is_bounded else law.quantile([_TAIL, 1 - _TAIL]).tolist()
+        ends.append(law.expectation)
+    low, high = min(ends), max(ends)
+    margin = 0.05 * (high - low) or 0.5 * abs(low) or 0.5
+    return low - margin, high + margin
+
+
+def _rows(
+    names: Sequence[str], laws: Sequence[Law], is_best: Sequence[bool], low: float, high: float
+) -> Iterator[Mark]:
+    """Rows run from the top down, so shapes rise by falling."""
+    tallest = max((law.atoms[1].max() for law in laws if law.atoms is not None), default=1.0)
+    for row, (name, law, best) in enumerate(zip(names, laws, is_best, strict=True)):
+        colour: Colour = "accent" if best else "muted"
+        floor = row + _FLOOR
+        if law.atoms is None:
+            x, heights = _density(law, low, high)
+            tops = floor - _RISE * heights
+            yield Band(x, tops, np.full(len(x), floor), colour=colour)
+            yield Line(x, tops, colour=colour, width=0.7)
+        else:
+            x, chances = (
+                part[(low <= law.atoms[0]) & (law.atoms[0] <= high)] for part in law.atoms
+            )
+            x, chances = (part[_evenly(len(x), 200)] for part in (x, chances))
+            width = min(0.7 * np.diff(x).min(initial=math.inf), (high - low) / 30)
+            width = max(width, (high - low) / 300)
+            tops = floor - _RISE * chances / tallest
+            yield Bars(x, tops, base=floor, width=width, colour=colour, faint=True)
+        yield Points([law.expectation], [row], name=f"{name}, mean", colour=colour, in_legend=False)
+
+
+def _density(law: Law, low: float, high: float) -> tuple[Floats, Floats]:
+    """Heights from 0 to 1, at points that are close wherever the law is, however narrow."""
+    inner = law.quantile(np.linspace(0.001, 0.999, 80))
+    edges = [end + side * (high - low) * 1e-6 for end in law.support for side in (-1, 1)]
+    x = np.unique(np.clip([*np.linspace(low, high, 120), *inner, *edges], low, high))
+    density = law.pdf(x)
+    peak = law.pdf(inner[2:-2]).max()  # Some densities have no bound at an end.
+    return x, np.minimum(density / peak, 1.1) if 0 < peak < math.inf else np.sign(density)
+
+
+def _response(positions: Floats, laws: Sequence[Law]) -> Iterator[Mark]:
+    means = [law.expectation for law in laws]
+    if laws[0].atoms is None:
+        lows, highs = np.array([law.quantile([0.1, 0.9]) for law in laws]).T
+        yield Band(positions, lows, highs, name="Middle 80% of rewards", in_legend=False)
+    yield Line(positions, means, name="Mean", in_legend=False)
+    if len(laws) <= 40:
+        yield Points(positions, means, size=0.7)
+
+
+def _rules(axis: Literal["x", "y"], thresholds: Sequence[float]) -> Iterator[Rule]:
+    for index, threshold in enumerate(thresholds):
+        yield Rule(axis, threshold, colour="warning", handle=str(index))

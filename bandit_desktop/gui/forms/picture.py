@@ -1,0 +1,62 @@
+"""The live picture of the arms, in which thresholds can be dragged."""
+
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QWidget
+
+from ...figures.arms import MOST_ROWS, ArmsPicture, arms_picture
+from ...model.bandits import Bandit
+from ...model.feedback import Stage
+from ..background import Background
+from .parts import column
+
+if TYPE_CHECKING:
+    from ..plots import FigureWidget
+
+_AXIS_HEIGHT, _ROW_HEIGHT = 50, 17
+
+
+class Picture(QWidget):
+    #: The index of a feedback stage, and the levels to put in its place.
+    dragged = Signal(int, object)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.background = Background(self)
+        self.plot: FigureWidget | None = None
+        self._wanted: tuple[Bandit, tuple[Stage, ...]] | None = None
+        self._shown: ArmsPicture | None = None
+        self._column = column()
+        self.setLayout(self._column)
+
+    def show_arms(self, bandit: Bandit, feedback: tuple[Stage, ...]) -> None:
+        if self._wanted and self._wanted[0] is bandit and self._wanted[1] == feedback:
+            return
+        if self._wanted is None:
+            self._fit(min(bandit.size, MOST_ROWS))
+        self._wanted = bandit, feedback
+        self.background.cancel()
+        self.background.run(partial(arms_picture, bandit, feedback), self._draw)
+
+    def _fit(self, rows: int) -> None:
+        self.setFixedHeight(_AXIS_HEIGHT + _ROW_HEIGHT * max(rows, 4))
+
+    def _draw(self, picture: ArmsPicture) -> None:
+        if self.plot is None:
+            from ..plots import FigureWidget  # Slow to import, and the window need not wait.
+
+            self.plot = FigureWidget(compact=True)
+            self.plot.rule_dropped.connect(self._drop)
+            self._column.addWidget(self.plot)
+        self._shown = picture
+        self._fit(picture.rows)
+        self.plot.show_figure(picture.figure)
+
+    def _drop(self, handle: str, value: float) -> None:
+        shown = self._shown
+        if shown and shown.cuts and not self.background.is_busy:
+            if levels := shown.cuts.moved(handle, value, shown.span):
+                self.dragged.emit(shown.cuts.stage, levels)
+            self._draw(shown)  # The rule goes back, unless the edit brings another picture.

@@ -1,0 +1,102 @@
+"""The section that lists the policies."""
+
+from functools import cached_property
+from typing import Any
+
+from ...model.experiment import MOST_POLICIES
+from ...model.policies import Policy
+from ...model.problems import Problem
+from ..document import Document
+from ..draft import Problems, below, class_of, part_at
+from .adapting import footing, misfits, without_policies
+from .editors import Editor
+from .help import HelpDialog
+from .nested import ListEditor
+from .offers import offers
+from .parts import row, tool
+from .picker import PolicyPicker
+from .policy_row import PolicyRow
+from .section import Section
+
+
+class PoliciesSection(Section):
+    fields = ("policies",)
+
+    def __init__(self, document: Document) -> None:
+        self.list = _PolicyList(self)
+        self.add_button = tool("plus", "Add a policy", self.pick, "Add policy")
+        text = "Remove those that do not fit"
+        self.prune_button = tool("broom", text, self._prune, text)
+        super().__init__(document, "Policies", [None, self.add_button])
+        self.body.addWidget(self.list)
+        self.body.addLayout(row(self.prune_button, None))
+        self.relay(self.list, ("policies",))
+        document.was_reset.connect(self._fold_all)
+
+    def display(self, value: Any, problems: Problems = ()) -> None:
+        policies, own = part_at(value, ("policies",)), below(problems, ("policies",))
+        # Validation stops at the first policy that does not fit, but each should say so.
+        unfit = misfits(self.document) if problems else {}
+        blamed = {problem.path for problem in own}
+        own += [
+            Problem((index,), cause) for index, cause in unfit.items() if (index,) not in blamed
+        ]
+        self.list.display(policies, own)
+        for index, item in enumerate(self.list.rows):
+            item.foretell(None if problems else self.document.experiment, index)
+        self.add_button.setEnabled(len(policies) < MOST_POLICIES)
+        self.prune_button.setVisible(0 < len(unfit) < len(policies))
+
+    def pick(self) -> None:
+        picker = PolicyPicker(offers(*footing(self.document)), self)
+        picker.picked.connect(self.add)
+        picker.open()
+
+    def add(self, policy: Policy) -> None:
+        self.document.edit(("policies",), (*self.list.entries, policy), "Add policy")
+        self.fold.setChecked(True)
+        self.list.rows[-1].fold.setChecked(True)
+        self.list.rows[-1].fold.setFocus()
+        self.wants_seen.emit(self.list.rows[-1])
+
+    def remove(self, *indices: int) -> None:
+        rows = self.list.rows
+        were_open = [item.fold.isChecked() for at, item in enumerate(rows) if at not in indices]
+        self.apply(without_policies(self.document, indices), "Remove policy")
+        for index, (item, was_open) in enumerate(zip(self.list.rows, were_open, strict=True)):
+            has_problems = any(p.path for p in below(self.document.problems, ("policies", index)))
+            item.fold.setChecked(was_open or has_problems)
+
+    def explain(self, index: int) -> None:
+        self.help_dialog.explain(class_of(self.list.entries[index], Policy))
+
+    @cached_property
+    def help_dialog(self) -> HelpDialog:
+        return HelpDialog(self)
+
+    def _prune(self) -> None:
+        self.remove(*misfits(self.document))
+
+    def _fold_all(self) -> None:
+        for item in self.list.rows:
+            item.fold.setChecked(False)
+
+
+class _PolicyList(ListEditor):
+    def __init__(self, section: PoliciesSection) -> None:
+        super().__init__("Policies", spacing=0)
+        self._section = section
+
+    @property
+    def rows(self) -> list[PolicyRow]:
+        return [item for item in self.items if isinstance(item, PolicyRow)]
+
+    def make_item(self, index: int) -> Editor:
+        item, section, name = PolicyRow(index), self._section, f"policy {index + 1}"
+        for button in (
+            tool("help-circle-outline", f"Help on {name}", lambda: section.explain(index)),
+            tool("content-copy", f"Duplicate {name}", lambda: section.add(self.entries[index])),
+            tool("close", f"Remove {name}", lambda: section.remove(index)),
+        ):
+            item.header.addWidget(button)
+        return item
