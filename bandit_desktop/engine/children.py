@@ -1,6 +1,7 @@
 """Child processes, for work that could stall, hang or crash this one: compiling, and users' code."""
 
 import contextlib
+import gc
 import os
 import pickle
 import queue
@@ -94,6 +95,7 @@ def _send(message: object, pipe: IO[bytes]) -> None:
 
 def serve() -> NoReturn:
     """The child's whole life."""
+    gc.set_threshold(100_000)  # Compiling makes millions of objects, and few of them are garbage.
     replies = os.fdopen(os.dup(1), "wb")
     with contextlib.suppress(OSError):  # What a user's policy prints must not reach the pipe.
         os.dup2(2, 1)

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..kernel.compiling import (
+    Floats,
     Ints,
     cell,
     constant,
@@ -19,11 +20,13 @@ from ..kernel.compiling import (
 from ..kernel.random import Random
 from ..model.bandits.base import Scene
 from ..model.experiment import Experiment
-from ..model.feedback import Pipeline
+from ..model.feedback import Direct, Pipeline
 from ..model.goals import Regret
+from ..model.policies.absent import why_absent
 from ..model.policies.own import sources_of
 from . import kernels
 from .blocks import checkpoints
+from .children import SimulationError
 from .loop import BY_ARM, CURSOR, CURVES, FINALS, Books, Plan, RunState, Streams
 
 _PADDING = 16  # Words after a lane's memory, so that two threads never share a cache line.
@@ -33,6 +36,8 @@ class Blueprint:
     """The compiled form of one of an experiment's policies, from which lanes are made."""
 
     def __init__(self, experiment: Experiment, policy: int, has_curves: bool) -> None:
+        if reason := why_absent(experiment.policies[policy]):
+            raise SimulationError(reason)
         self.experiment, self.policy = experiment, policy
         self.has_curves = has_curves and isinstance(experiment.goal, Regret)
         self.is_own = bool(sources_of(experiment.policies[policy]))
@@ -57,7 +62,7 @@ class Blueprint:
         return Plan(
             experiment.seed,
             checkpoints(goal.limit) if self.has_curves else constant([goal.limit], np.int64),
-            experiment.bandit.noise,
+            experiment.task.signal.pulls_per_observation,
             goal.tolerance * (1 + 1e-9),  # A gap of exactly ε may round to just over it.
             shuffles=not experiment.policies[self.policy].needs_order,
             wants_answer=not isinstance(goal, Regret),
@@ -67,14 +72,14 @@ class Blueprint:
         task, bandit = self.experiment.task, self.experiment.bandit
         # Shuffling from an order by mean makes the numbers the same however the arms are listed.
         order = bandit.ranking.copy() if self.plan.shuffles else np.arange(task.arms)
+        plain = None if task.signal.stages or bandit.noise != 1 else bandit.plain_process()
         return RunState(
             self.experiment.policies[self.policy].rule(task),
-            bandit.process(),
+            plain or bandit.process(),
+            Direct(cell()) if plain else Pipeline.of(bandit.noise, task.signal.stages),
             Scene(np.zeros(task.arms), cell(), np.zeros(task.context_size), int_cell()),
-            Pipeline.of(task.signal.stages),
             task.ledger(),
             order,
-            np.zeros(task.arms),
         )
 
     def _books(self) -> Books:
@@ -128,6 +133,16 @@ class Lane:
     def pulls(self) -> int:
         """In the current run."""
         return int(self.cursor["pulls"])
+
+    @property
+    def pulls_by_arm(self) -> Floats:
+        """In the current run, as the arms are listed."""
+        batch, at, order = self.blueprint.plan.batch, self.cursor, self.state.order
+        pulls = np.empty(len(order))
+        pulls[order] = self.state.ledger.counts * batch
+        if waiting := at["pulls"] - at["t"] * batch:
+            pulls[order[at["arm"]]] += waiting
+        return pulls
 
     @property
     def share_done(self) -> float:

@@ -116,8 +116,7 @@ class Runner:
         points = points_of(self.experiment, self._has_ladder)
         settled = self._earlier.settled if self._earlier else ()
         self._progresses = [Progress(*pair) for pair in zip_longest(points, settled)]
-        # Every point of a study runs on the same kernels as the experiment itself.
-        distinct = {plan.kernel: plan for plan in self._progresses[0].blueprints}
+        distinct = {plan.kernel: plan for part in self._progresses for plan in part.blueprints}
         missing = [plan for plan in distinct.values() if plan.is_own or not plan.kernel.is_compiled]
         if missing:
             self._phase = Phase.COMPILING

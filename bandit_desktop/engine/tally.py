@@ -32,7 +32,7 @@ class Tally(NamedTuple):
         """Of a lane within its first run, with the arms as they stand."""
         tally, state = cls.of(lane), lane.state
         columns = {
-            "pulls": state.pulls,
+            "pulls": lane.pulls_by_arm[state.order],
             "mean": state.scene.means[state.order],
             "estimate": state.ledger.means,
             "observed": state.ledger.counts > 0,

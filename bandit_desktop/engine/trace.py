@@ -110,7 +110,7 @@ class Trace:
         explanation = self._explain(lane)
         return {
             "regret": lane.cursor["regret"],
-            "pulls": lane.state.pulls[self._places],
+            "pulls": lane.pulls_by_arm,
             "means": lane.state.scene.means.copy(),
             "estimates": explanation.estimates,
             "probabilities": explanation.probabilities,
@@ -145,7 +145,7 @@ class Trace:
             reward=None,
             observation=None,
             regret=float(lane.cursor["regret"]),
-            pulls=state.pulls[self._places],
+            pulls=lane.pulls_by_arm,
             means=state.scene.means.copy(),
             context=state.scene.context.copy(),
             state=int(state.scene.state[0]),
@@ -158,7 +158,7 @@ class Trace:
             return moment
         observations = int(lane.cursor["t"])
         reward = self._step()
-        seen = float(lane.cursor["last_seen"]) if lane.cursor["t"] > observations else None
+        seen = float(state.feedback.last[-1]) if lane.cursor["t"] > observations else None
         return dataclasses.replace(moment, reward=reward, observation=seen)
 
     def _go_to(self, done: int) -> None:
@@ -178,7 +178,7 @@ class Trace:
         lane = self._lane
         pull, arm = lane.pulls, int(lane.state.order[lane.cursor["arm"]])
         lane.advance(1)
-        self._recent[pull] = arm, float(lane.cursor["last_reward"])
+        self._recent[pull] = arm, float(lane.state.feedback.last[0])
         return self._recent[pull][1]
 
     def _sentence(self, explanation: Explanation) -> str:

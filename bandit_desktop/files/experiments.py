@@ -9,6 +9,7 @@ from charset_normalizer import from_bytes
 from ..model.experiment import Experiment
 from .disk import read_bytes, replacing
 from .errors import FileError, blamed_on
+from .logs import load_log, save_log
 
 MOST_MEGABYTES = 20
 
@@ -38,9 +39,12 @@ def to_toml(experiment: Experiment) -> str:
 
 def load_experiment(path: Path | str) -> Experiment:
     """Read an experiment. Raises FileError, which names the field and the cause."""
-    return from_toml(decode(read_bytes(Path(path), MOST_MEGABYTES), path), path)
+    experiment = from_toml(decode(read_bytes(Path(path), MOST_MEGABYTES), path), path)
+    load_log(experiment, path)
+    return experiment
 
 
 def save_experiment(experiment: Experiment, path: Path | str) -> None:
+    save_log(experiment, path)
     with replacing(Path(path)) as file:
         file.write(to_toml(experiment).encode())

@@ -4,11 +4,10 @@ import math
 from typing import NamedTuple
 
 import numpy as np
+import scipy
 
-from .compiling import Floats, Ints, compiled, compiled_apart, int_cell
-from .random import Random
-
-_FEW_ARMS = 6  # Up to here every draw is made, so that each can be shown.
+from .compiling import Floats, Ints, compiled, compiled_apart, int_cell, rarely
+from .random import Random, gamma_from_one
 
 
 class BetaBeliefs(NamedTuple):
@@ -21,7 +20,7 @@ class BetaBeliefs(NamedTuple):
 
     a: Floats
     b: Floats
-    draws: Floats  # NaN where a draw was skipped.
+    draws: Floats  # A draw that was skipped is known only to lie below x, and is noted as -x.
     tails: Floats  # By arm: the knee, the envelope's start, its mean length, and ln density there.
     favourite: Ints  # Drawn first and in full, so that its envelope may be out of date.
 
@@ -35,7 +34,7 @@ class BetaBeliefs(NamedTuple):
         self.a[arm] += success
         self.b[arm] += 1 - success
         previous = self.favourite[0]
-        if arm != previous and len(self.a) > _FEW_ARMS:
+        if arm != previous:
             # The arm that is pulled most stays the favourite: its envelope is never needed.
             if self.a[arm] + self.b[arm] > self.a[previous] + self.b[previous]:
                 self.favourite[0], arm = arm, previous
@@ -43,21 +42,33 @@ class BetaBeliefs(NamedTuple):
 
     def highest_draw(self, rng: Random) -> int:
         best = first = self.favourite[0]
-        top = self.draws[first] = rng.beta(self.a[first], self.b[first])
+        top = self.draws[first] = _beta(self.a[first], self.b[first], rng)
         for arm in range(len(self.a)):
             if arm == first:
                 continue
-            knee, draw = self.tails[arm, 0], math.nan
-            if top < knee:
-                draw = rng.beta(self.a[arm], self.b[arm])
+            knee, draw = self.tails[arm, 0], -top
+            if rarely(top < knee):
+                draw = _beta(self.a[arm], self.b[arm], rng)
             else:
                 x = self.tails[arm, 1] + self.tails[arm, 2] * rng.exponential()
-                if top < x < 1 and _under_density(self, arm, x, rng):
+                if rarely(x > top) and x < 1 and _under_density(self, arm, x, rng):
                     draw = x
             self.draws[arm] = draw
-            if draw > top:
+            if rarely(draw > top):
                 best, top = arm, draw
         return int(best)
+
+    def all_draws(self, seed: int) -> Floats:
+        """The last draws, with the skipped ones made now, from another stream. Plain Python."""
+        shares = np.random.default_rng(seed).random(len(self.a))
+        below = shares * scipy.special.betainc(self.a, self.b, np.abs(self.draws))
+        return np.where(self.draws < 0, scipy.special.betaincinv(self.a, self.b, below), self.draws)
+
+
+@compiled_apart
+def _beta(a: float, b: float, rng: Random) -> float:
+    x = gamma_from_one(rng, a)
+    return x / (x + gamma_from_one(rng, b))
 
 
 @compiled

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .compiling import Floats, Ints, cell, compiled, compiled_apart, int_cell, vectorised
+from .compiling import Floats, Ints, cell, compiled, compiled_apart, int_cell, rarely, vectorised
 from .random import Random
 
 ANSWER = 1 << 40
@@ -36,12 +36,21 @@ def total(values: Floats) -> float:
 @compiled
 def argmax(scores: Floats, rng: Random) -> int:
     """The arm with the highest score."""
-    top = largest(scores)
+    return best_and_second(scores, rng)[0]
+
+
+@vectorised
+def best_and_second(scores: Floats, rng: Random) -> tuple[int, float]:
+    """The arm with the highest score, and the highest score among the other arms."""
+    top, second = largest(scores), -math.inf
     ties = where = 0
     for arm in range(len(scores)):  # Free of branches, so that it too runs on vectors.
-        ties += scores[arm] == top
-        where += arm if scores[arm] == top else 0
-    return where if ties == 1 else _one_of_tied(scores, top, ties, rng)
+        is_top = scores[arm] == top
+        ties += is_top
+        where += arm if is_top else 0
+        other = -math.inf if is_top else scores[arm]
+        second = other if other > second else second
+    return (where, second) if ties == 1 else (_one_of_tied(scores, top, ties, rng), top)
 
 
 @compiled_apart
@@ -123,11 +132,9 @@ class Leader(NamedTuple):
 
     def among(self, scores: Floats, rng: Random) -> int:
         arm: int = self.holder[0]
-        if scores[arm] <= self.rivals_reach[0]:
-            arm = self.holder[0] = argmax(scores, rng)
-            top, scores[arm] = scores[arm], -math.inf
-            self.rivals_reach[0] = largest(scores)
-            scores[arm] = top
+        if rarely(scores[arm] <= self.rivals_reach[0]):
+            arm, self.rivals_reach[0] = best_and_second(scores, rng)
+            self.holder[0] = arm
         return arm
 
     def notice(self, arm: int, score: float) -> None:
@@ -183,9 +190,9 @@ class Urn(NamedTuple):
             while node < leaves:
                 below = self.sums[2 * node]
                 right = left >= below
-                left -= below * right
+                left -= below if right else 0.0
                 node = 2 * node + right
-            if self.sums[node] > 0:  # Rounding can land on an empty leaf.
+            if not rarely(self.sums[node] == 0):  # Rounding can land on an empty leaf.
                 return node - leaves
 
     def shares(self, arms: int) -> Floats:

@@ -9,9 +9,12 @@ from collections.abc import Callable, Iterator
 from typing import Any, TypeVar
 
 import numpy as np
+from llvmlite import ir
 from numba import config, types
-from numba.extending import overload, overload_method
+from numba.extending import lower_builtin, overload, overload_method, type_callable
 from numpy.typing import ArrayLike, NDArray
+
+from .pipeline import HelperCompiler, LoopCompiler
 
 Floats = NDArray[np.float64]
 Ints = NDArray[np.int64]
@@ -20,8 +23,14 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 # Counting references to arrays costs several times the work of a pull, so it is off, and with it
 # allocation. Users' policies run in a bounds-checked process, where they may allocate.
-OPTIONS = {"_nrt": bool(config.BOUNDSCHECK), "error_model": "numpy", "no_cfunc_wrapper": True}
-_INLINED = OPTIONS | {"forceinline": True}
+OPTIONS = {
+    "_nrt": bool(config.BOUNDSCHECK),
+    "error_model": "numpy",
+    "no_cfunc_wrapper": True,
+    "pipeline_class": LoopCompiler,
+}
+HELPER = OPTIONS | {"pipeline_class": HelperCompiler, "no_cpython_wrapper": True}
+INLINED = HELPER | {"forceinline": True}
 
 _method_names: set[str] = set()
 _defaults: dict[str, Callable[..., Any]] = {}
@@ -37,13 +46,32 @@ def _with_options(**options: object) -> Callable[[Function], Function]:
 
 def compiled(function: Function) -> Function:
     """Make a function callable from compiled code, which inlines it."""
-    return _with_options(**_INLINED)(function)
+    return _with_options(**INLINED)(function)
 
 
 # For code off the hot path: one copy compiles faster than one at each call.
-compiled_apart = _with_options(**OPTIONS)
+compiled_apart = _with_options(**HELPER)
 # For scans of arrays that hold no NaN, a promise that lets the compiler use vector instructions.
-vectorised = _with_options(**_INLINED, fastmath={"nnan", "nsz", "reassoc"})
+vectorised = _with_options(**INLINED, fastmath={"nnan", "nsz", "reassoc"})
+
+
+def rarely(condition: Any) -> bool:
+    """The condition, with a hint that keeps its branch out of the way of the hot path."""
+    return bool(condition)
+
+
+@type_callable(rarely)  # type: ignore[untyped-decorator]
+def _type_rarely(context: Any) -> Any:
+    return lambda condition: types.boolean
+
+
+@lower_builtin(rarely, types.Boolean)  # type: ignore[untyped-decorator]
+def _lower_rarely(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+    bit = arguments[0].type
+    expect = builder.module.declare_intrinsic(
+        "llvm.expect", [bit], ir.FunctionType(bit, [bit, bit])
+    )
+    return builder.call(expect, [arguments[0], bit(0)])
 
 
 def default_method(function: Function) -> Function:
@@ -70,7 +98,7 @@ def _expose(name: str, example: Callable[..., Any]) -> None:
         return getattr(self.instance_class, name, _defaults.get(name))
 
     find.__signature__ = inspect.signature(example)  # type: ignore[attr-defined]
-    overload_method(types.BaseNamedTuple, name, jit_options=_INLINED, strict=False)(find)
+    overload_method(types.BaseNamedTuple, name, jit_options=INLINED, strict=False)(find)
 
 
 def records_in(value: object) -> Iterator[tuple[Any, ...]]:

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .compiling import Floats
+from .compiling import Floats, rarely
 
 
 class Seen(NamedTuple):
@@ -37,6 +37,10 @@ class Ledger(NamedTuple):
     def enter(self, arm: int, observation: float, weight: float) -> None:
         """Add an observation, or take it back with a weight of -1."""
         count = self.counts[arm] + weight
-        amount = self.sums[arm] + weight * (observation - self.origin) / self.unit
-        self.counts[arm], self.sums[arm] = count, amount
-        self.means[arm] = self.origin + self.unit * (amount / count)
+        if rarely(self.unit != 1):
+            amount = self.sums[arm] + weight * (observation - self.origin) / self.unit
+            mean = self.unit * (amount / count)
+        else:
+            amount = self.sums[arm] + weight * (observation - self.origin)
+            mean = amount / count
+        self.counts[arm], self.sums[arm], self.means[arm] = count, amount, self.origin + mean

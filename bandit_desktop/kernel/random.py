@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from .compiling import Floats, Ints, compiled, compiled_apart
+from .compiling import Floats, Ints, compiled, compiled_apart, rarely
 
 _LAYERS = 256
 _NORMAL_TAIL = 3.6541528853610088
@@ -62,6 +62,10 @@ class Random(NamedTuple):
         """A number in [0, 1)."""
         return float(np.int64(self.bits() >> np.uint64(11))) * 2.0**-53
 
+    def coin(self, chance: float) -> float:
+        """1 with this chance, and otherwise 0."""
+        return 1.0 if self.uniform() < chance else 0.0
+
     def below(self, count: int) -> int:
         """One of 0, 1, ..., count - 1."""
         return int(self.uniform() * count)
@@ -72,33 +76,19 @@ class Random(NamedTuple):
             items[last], items[other] = items[other], items[last]
 
     def normal(self) -> float:
-        while True:
-            bits = np.int64(self.bits())
-            layer = bits & (_LAYERS - 1)
-            x = float(bits >> 11) * 2.0**-52 * _NORMAL_EDGES[layer]
-            if abs(x) < _NORMAL_EDGES[layer + 1]:
-                return x  # type: ignore[no-any-return]
-            if layer == 0:
-                return math.copysign(_normal_tail(self), x)
-            low, high = _NORMAL_HEIGHTS[layer], _NORMAL_HEIGHTS[layer + 1]
-            if low + (high - low) * self.uniform() < math.exp(-x * x / 2):
-                return x  # type: ignore[no-any-return]
+        layer, x = _normal_point(self)
+        if rarely(abs(x) >= _NORMAL_EDGES[layer + 1]):
+            return _normal_from_edge(self, layer, x)
+        return x
 
     def exponential(self) -> float:
-        passed = 0.0
-        while True:
-            bits = self.bits()
-            layer = np.int64(bits) & (_LAYERS - 1)
-            x: float = np.int64(bits >> np.uint64(11)) * 2.0**-53 * _EXPONENTIAL_EDGES[layer]
-            if x < _EXPONENTIAL_EDGES[layer + 1]:
-                return passed + x
-            low, high = _EXPONENTIAL_HEIGHTS[layer], _EXPONENTIAL_HEIGHTS[layer + 1]
-            if layer == 0:
-                passed += _EXPONENTIAL_TAIL  # The tail is the whole distribution again.
-            elif low + (high - low) * self.uniform() < math.exp(-x):
-                return passed + x
+        layer, x = _exponential_point(self)
+        if rarely(x >= _EXPONENTIAL_EDGES[layer + 1]):
+            return _exponential_from_edge(self, layer, x)
+        return x
 
     def gamma(self, shape: float) -> float:
+        """Never 0, so that ratios of draws are defined."""
         return _gamma(self, shape)
 
     def beta(self, a: float, b: float) -> float:
@@ -149,27 +139,68 @@ def _reseed(rng: Random, seed: int, run: int, stream: int) -> None:
 
 
 @compiled
-def _normal_tail(rng: Random) -> float:
-    while True:
-        excess = -math.log(1 - rng.uniform()) / _NORMAL_TAIL
-        if -2 * math.log(1 - rng.uniform()) > excess * excess:
-            return _NORMAL_TAIL + excess
+def _normal_point(rng: Random) -> tuple[int, float]:
+    bits = np.int64(rng.bits())
+    layer = bits & (_LAYERS - 1)
+    return int(layer), (bits >> 11) * 2.0**-52 * _NORMAL_EDGES[layer]
+
+
+@compiled_apart
+def _normal_from_edge(rng: Random, layer: int, x: float) -> float:
+    """The one point in a hundred that is not surely under the density."""
+    while abs(x) >= _NORMAL_EDGES[layer + 1]:
+        while layer == 0:
+            excess = -math.log(1 - rng.uniform()) / _NORMAL_TAIL
+            if -2 * math.log(1 - rng.uniform()) > excess * excess:
+                return math.copysign(_NORMAL_TAIL + excess, x)
+        low, high = _NORMAL_HEIGHTS[layer], _NORMAL_HEIGHTS[layer + 1]
+        if low + (high - low) * rng.uniform() < math.exp(-x * x / 2):
+            break
+        layer, x = _normal_point(rng)
+    return x
+
+
+@compiled
+def _exponential_point(rng: Random) -> tuple[int, float]:
+    bits = rng.bits()
+    layer = np.int64(bits) & (_LAYERS - 1)
+    return int(layer), np.int64(bits >> np.uint64(11)) * 2.0**-53 * _EXPONENTIAL_EDGES[layer]
+
+
+@compiled_apart
+def _exponential_from_edge(rng: Random, layer: int, x: float) -> float:
+    while x >= _EXPONENTIAL_EDGES[layer + 1]:
+        if layer == 0:
+            return _EXPONENTIAL_TAIL - math.log(1 - rng.uniform())
+        low, high = _EXPONENTIAL_HEIGHTS[layer], _EXPONENTIAL_HEIGHTS[layer + 1]
+        if low + (high - low) * rng.uniform() < math.exp(-x):
+            break
+        layer, x = _exponential_point(rng)
+    return x
 
 
 @compiled_apart
 def _gamma(rng: Random, shape: float) -> float:
-    """Marsaglia and Tsang's (2000) method. Never 0, so that ratios of draws are defined."""
-    boost = 1.0
-    if shape < 1:
-        boost = max(rng.uniform() ** (1 / shape), 1e-290)
-        shape += 1
+    if rarely(shape < 1):
+        boost = rng.uniform() ** (1 / shape)
+        return gamma_from_one(rng, shape + 1) * (boost if boost > 1e-290 else 1e-290)
+    return gamma_from_one(rng, shape)
+
+
+@compiled
+def gamma_from_one(rng: Random, shape: float) -> float:
+    """Marsaglia and Tsang's (2000) method, for a shape of 1 or more.
+
+    The series of its log acceptance ratio is at least -z⁴ / (108 d min(1, root)). That squeeze
+    tightens as the shape grows, so the logarithms are almost never needed.
+    """
     d = shape - 1 / 3
     c = 1 / math.sqrt(9 * d)
     while True:
         z = rng.normal()
-        root = 1 + c * z
-        v, square, u = root * root * root, z * z, rng.uniform()
-        if root > 0 and (
-            u < 1 - 0.0331 * square * square or math.log(u) < square / 2 + d * (1 - v + math.log(v))
-        ):
-            return boost * d * v
+        root, square, u = 1 + c * z, z * z, rng.uniform()
+        v = root * root * root
+        if not rarely(u * 108 * d * (root if root < 1 else 1.0) <= square * square):
+            return d * v
+        if root > 0 and math.log(1 - u) < square / 2 + d * (1 - v + math.log(v)):
+            return d * v

@@ -46,7 +46,7 @@ class RewardTable(NamedTuple):
     def draw_row(self, row: int, mean: float, rng: Random) -> float:
         family = self.families[row]
         if family == BERNOULLI:
-            return 1.0 if rng.uniform() < mean else 0.0
+            return rng.coin(mean)
         if family == LISTED:
             first, count = self.starts[row], self.starts[row + 1] - self.starts[row]
             target = rng.uniform() * self.cumulative[first + count - 1]
@@ -94,5 +94,5 @@ class Scatter(NamedTuple):
 
     def around(self, mean: float, rng: Random) -> float:
         if self.is_bernoulli:
-            return 1.0 if rng.uniform() < mean else 0.0
+            return rng.coin(mean)
         return mean + self.sd * rng.normal()

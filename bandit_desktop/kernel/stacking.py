@@ -8,7 +8,7 @@ from numba.core import cgutils
 from numba.extending import intrinsic, overload
 from numba.np.arrayobj import make_array, populate_array
 
-from .compiling import OPTIONS, map_arrays
+from .compiling import INLINED, map_arrays
 
 Record = TypeVar("Record")
 
@@ -62,6 +62,4 @@ def _layer(typing: Any, stack: Any, index: Any) -> Any:
     return _layer_type(stack)(stack, types.intp), emit
 
 
-overload(layer, jit_options=OPTIONS | {"forceinline": True})(
-    lambda stack, index: lambda stack, index: _layer(stack, index)
-)
+overload(layer, jit_options=INLINED)(lambda stack, index: lambda stack, index: _layer(stack, index))

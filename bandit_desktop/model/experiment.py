@@ -102,10 +102,8 @@ class Experiment(Spec):
 
     def draws_like(self, other: "Experiment") -> bool:
         """Whether each run of the two gives the same numbers, whatever their words and runs."""
-        settings = ("seed", "goal", "bandit", "feedback", "study")
-        return all(getattr(self, name) == getattr(other, name) for name in settings) and [
-            policy.replace(label="") for policy in self.policies
-        ] == [policy.replace(label="") for policy in other.policies]
+        settings = ("seed", "goal", "bandit", "feedback", "policies", "study")
+        return all(_alike(getattr(self, name), getattr(other, name)) for name in settings)
 
     def planned_pulls(self, policy: Policy) -> int | None:
         """The pulls that each run of a policy will take, if that is known beforehand."""
@@ -134,6 +132,18 @@ class Experiment(Spec):
     def budget_ladder(self) -> list[Point]:
         """The experiment at smaller budgets, to trace its error against budget."""
         return _ladder(self.points[0], (0.125, 0.25, 0.375, 0.5, 0.625, 0.75, 0.875))
+
+
+def _alike(one: object, other: object) -> bool:
+    """Equal in everything but names."""
+    if one is other or type(one) is not type(other):
+        return one is other
+    if isinstance(one, Spec) and isinstance(other, Spec):
+        fields = type(one).model_fields.keys() - {"name", "label", "parameter"}
+        return all(_alike(getattr(one, name), getattr(other, name)) for name in fields)
+    if isinstance(one, tuple) and isinstance(other, tuple) and one and isinstance(one[0], Spec):
+        return len(one) == len(other) and all(map(_alike, one, other))
+    return one == other
 
 
 def _unusual_settings(policy: Policy) -> list[str]:

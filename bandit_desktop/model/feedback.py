@@ -104,31 +104,46 @@ def describe(stages: Sequence[Stage]) -> str:
     return ", ".join(stage.describe() for stage in stages) or "continuous"
 
 
-class Pipeline(NamedTuple):
-    """The stages in compiled form."""
+class Direct(NamedTuple):
+    """No noise and no stages: the common case, which compiles and runs faster on its own."""
 
+    last: Floats
+
+    def transmit(self, reward: float, mean: float) -> tuple[bool, float]:
+        self.last[0] = reward
+        return True, reward
+
+
+class Pipeline(NamedTuple):
+    """The bandit's noise, and then the stages, in compiled form."""
+
+    noise: float
     sizes: Ints  # 0 marks a stage of levels.
     starts: Ints  # Where a stage's levels begin in `ceilings` and `scores`.
     ceilings: Floats
     scores: Floats
     sums: Floats
     filled: Ints
+    last: Floats  # The last reward, and the last observation.
 
     @classmethod
-    def of(cls, stages: Sequence[Levels | Batch]) -> "Pipeline":
+    def of(cls, noise: float, stages: Sequence[Levels | Batch]) -> "Pipeline":
         levels = [stage for stage in stages if isinstance(stage, Levels)]
         lengths = [len(stage.scores) if isinstance(stage, Levels) else 0 for stage in stages]
         return cls(
+            noise,
             constant([stage.size if isinstance(stage, Batch) else 0 for stage in stages], np.int64),
             constant(np.cumsum([0, *lengths]), np.int64),
             constant([ceiling for stage in levels for ceiling in (*stage.thresholds, np.inf)]),
             constant([score for stage in levels for score in stage.scores]),
             np.zeros(len(stages)),
             np.zeros(len(stages), np.int64),
+            np.zeros(2),
         )
 
-    def transmit(self, value: float) -> tuple[bool, float]:
+    def transmit(self, reward: float, mean: float) -> tuple[bool, float]:
         """Whether this reward completes an observation and, if so, what the policy sees."""
+        value = self.last[0] = reward if self.noise == 1 else mean + self.noise * (reward - mean)
         for stage in range(len(self.sizes)):
             size = self.sizes[stage]
             if size == 0:
@@ -143,4 +158,5 @@ class Pipeline(NamedTuple):
                 return False, value
             value = self.sums[stage] / size
             self.sums[stage] = self.filled[stage] = 0
+        self.last[1] = value
         return True, value

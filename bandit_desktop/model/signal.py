@@ -17,6 +17,7 @@ _HOW_TO_BOUND = "use bounded arms, or add likes or stars as feedback"
 @dataclass(frozen=True, eq=False)
 class Signal:
     stages: tuple[Levels | Batch, ...]
+    seen: Sequence[Law]  # The law of an observation of each typical arm.
     low: float
     high: float
     origin: float  # A natural zero that moves with the rewards: `low`, or else the middle mean.
@@ -50,6 +51,7 @@ class Signal:
         safe_scale = range_scale if math.isfinite(range_scale) else max(own_scales)
         return cls(
             stages,
+            seen,
             low,
             high,
             low if math.isfinite(low) else (min(means) + max(means)) / 2,

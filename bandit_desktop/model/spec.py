@@ -176,14 +176,16 @@ class Kind(Spec):
     """
 
     kinds: ClassVar[dict[str, type[Any]]]
+    unlisted: ClassVar[dict[str, type[Any]]]  # Kinds that are understood but never offered.
     kind: ClassVar[str] = ""
     title: ClassVar[str] = ""
 
     def __init_subclass__(cls, kind: str = "", title: str = "") -> None:
+        title = cls.model_config.get("title") or kind  # Pydantic takes that keyword for itself.
         super().__init_subclass__()
         if Kind in cls.__bases__:
-            cls.kinds = {}
-        cls.kind, cls.title = kind, title or kind
+            cls.kinds, cls.unlisted = {}, {}
+        cls.kind, cls.title = kind, title
         if kind:
             cls.kinds[kind] = cls
 
@@ -197,6 +199,8 @@ class Kind(Spec):
         kind = "-".join(str(settings.pop("kind", cls.kind)).lower().replace("_", " ").split())
         if cls.kind and kind == cls.kind:
             return cls
+        if kind in cls.unlisted:
+            return cls.unlisted[kind]
         if kind not in cls.kinds:
             cause = f"there is no kind {kind!r}" if kind else "is missing"
             raise Refusal("kind", f"{cause}; {nearest(kind, cls.kinds)}")

@@ -110,6 +110,10 @@ class Bandit(Kind):
     @abstractmethod
     def process(self) -> Process: ...
 
+    def plain_process(self) -> Process | None:
+        """The same process without the code for other kinds of arm, if it can do without."""
+        return None
+
     def probe_contexts(self) -> Floats | None:
         """Contexts at which to picture what was learned: each state, or a square grid by rows."""
         return None

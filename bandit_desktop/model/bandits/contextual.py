@@ -108,7 +108,7 @@ class FeatureBandit(Bandit):
 def _draw_features(context: Floats, rng: Random) -> None:
     for feature in range(len(context) - 1):
         context[feature] = 2 * rng.uniform() - 1
-    context[-1] = 1.0
+    context[len(context) - 1] = 1.0
 
 
 class LinearProcess(NamedTuple):

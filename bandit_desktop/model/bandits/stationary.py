@@ -8,9 +8,9 @@ from typing import NamedTuple
 import numpy as np
 
 from ...kernel.choosing import largest, sort_by_score
-from ...kernel.compiling import Flags, Floats, Ints, constant
+from ...kernel.compiling import Flags, Floats, Ints, compiled, constant
 from ...kernel.random import Random
-from ...kernel.rewards import RewardTable, Scatter
+from ...kernel.rewards import BERNOULLI, RewardTable, Scatter
 from ..distributions import MOST_ARMS, Bernoulli, Distribution, Observed, Uniform
 from ..laws import Law, Listed
 from ..problems import Refusal
@@ -47,14 +47,31 @@ def check_arm_count(arms: Sequence[Distribution]) -> None:
         raise Refusal("arms", f"a bandit needs from 2 to {MOST_ARMS:,} arms, and has {count:,}")
 
 
+@compiled
+def _set_means(scene: Scene, means: Floats, best: float) -> None:
+    scene.best[0] = best
+    for arm in range(len(means)):
+        scene.means[arm] = means[arm]
+
+
+class Coins(NamedTuple):
+    means: Floats
+    best: float
+
+    def begin(self, scene: Scene, rng: Random) -> None:
+        _set_means(scene, self.means, self.best)
+
+    def draw(self, scene: Scene, arm: int, rng: Random) -> float:
+        return rng.coin(scene.means[arm])
+
+
 class FixedArms(NamedTuple):
     table: RewardTable
     means: Floats
+    best: float
 
     def begin(self, scene: Scene, rng: Random) -> None:
-        for arm in range(len(self.means)):
-            scene.means[arm] = self.means[arm]
-        scene.best[0] = largest(scene.means)
+        _set_means(scene, self.means, self.best)
 
     def draw(self, scene: Scene, arm: int, rng: Random) -> float:
         return self.table.draw_row(arm, scene.means[arm], rng)
@@ -94,7 +111,12 @@ class Listing(Bandit):
     @cached_property
     def _fixed_arms(self) -> FixedArms:
         arms = self.listed_arms()
-        return FixedArms(RewardTable.of([arm.recipe() for arm in arms]), constant(means_of(arms)))
+        table, means = RewardTable.of([arm.recipe() for arm in arms]), constant(means_of(arms))
+        return FixedArms(table, means, float(means.max()))
+
+    def plain_process(self) -> Process | None:
+        table, means, best = self._fixed_arms
+        return Coins(means, best) if (table.families == BERNOULLI).all() else None
 
 
 class Arms(Listing, kind="arms", title="Arms that I list"):
@@ -151,7 +173,7 @@ class Arms(Listing, kind="arms", title="Arms that I list"):
             for arm in arms
         ]
         uncertain = constant([isinstance(arm, Observed) for arm in arms], np.bool_)
-        return UncertainArms(*self._fixed_arms, uncertain, constant(np.concatenate(parts)))
+        return UncertainArms(*self._fixed_arms[:2], uncertain, constant(np.concatenate(parts)))
 
 
 class OneBest(Scattered, Listing, kind="one-best", title="One best arm, and a gap"):

@@ -5,8 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...kernel.compiling import Floats
+from ...kernel.compiling import Floats, rarely
 from ...kernel.history import Seen
+from ..goals import MOST_PULLS
 from ..spec import Number, setting
 from ..task import Task
 from .base import Policy
@@ -21,7 +22,7 @@ class Estimates(NamedTuple):
 
     def learn(self, seen: Seen, arm: int, reward: float) -> float:
         value: float = seen.means[arm]
-        if self.step_size > 0 and seen.t > self.opening:
+        if rarely(self.step_size > 0) and seen.t > self.opening:
             value = self.values[arm] + self.step_size * (reward - self.values[arm])
         self.values[arm] = value
         return value
@@ -29,9 +30,10 @@ class Estimates(NamedTuple):
 
 class Decay(NamedTuple):
     after: float
+    starts_at: int
 
     def factor(self, t: int) -> float:
-        return 1.0 if t + 1 <= self.after else self.after / (t + 1)
+        return self.after / (t + 1) if rarely(t >= self.starts_at) else 1.0
 
 
 class Estimating(Policy):
@@ -64,4 +66,5 @@ class Estimating(Policy):
         return Estimates(np.full(task.arms, self.initial or 0.0), self.step_size or 0.0, opening)
 
     def decay(self) -> Decay:
-        return Decay(self.decay_after or math.inf)
+        after = self.decay_after or math.inf
+        return Decay(after, int(min(after, MOST_PULLS + 1)))

@@ -154,7 +154,7 @@ class DiscountedThompsonRule(NamedTuple):
     def update(self, seen: Seen, arm: int, reward: float, rng: Random) -> None:
         _fade(self.ledger, self.discount)
         if self.scale.is_bernoulli:
-            reward = 1.0 if rng.uniform() < self.scale.position(reward) else 0.0
+            reward = rng.coin(self.scale.position(reward))
         self.ledger.enter(arm, reward, 1.0)
 
     def explain(self, seen: Seen, arm: int, names: Names) -> Explanation:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...kernel.choosing import Leader, argmax
-from ...kernel.compiling import Floats, Ints, int_cell
+from ...kernel.compiling import Floats, Ints, int_cell, rarely
 from ...kernel.history import Seen
 from ...kernel.random import Random
 from ..goals import MOST_PULLS, FixedBudget, Regret
@@ -86,13 +86,13 @@ class EpsilonGreedyRule(NamedTuple):
     decay: Decay
     estimates: Estimates
     leader: Leader
-    explored: Ints
+    explored_at: Ints
 
     def select(self, seen: Seen, rng: Random) -> int:
-        if seen.t < self.estimates.opening:
+        if rarely(seen.t < self.estimates.opening):
             return seen.t
-        self.explored[0] = rng.uniform() < self.epsilon * self.decay.factor(seen.t)
-        if self.explored[0]:
+        if rarely(rng.uniform() < self.epsilon * self.decay.factor(seen.t)):
+            self.explored_at[0] = seen.t
             return rng.below(len(seen.means))
         return self.leader.among(self.estimates.values, rng)
 
@@ -103,7 +103,7 @@ class EpsilonGreedyRule(NamedTuple):
         if seen.t < self.estimates.opening:
             return opening(names[arm])
         epsilon, values = self.epsilon * self.decay.factor(seen.t), self.estimates.values
-        return explain_greedy(values, epsilon, bool(self.explored[0]), arm, names)
+        return explain_greedy(values, epsilon, self.explored_at[0] == seen.t, arm, names)
 
 
 def explain_greedy(
@@ -147,5 +147,5 @@ class EpsilonGreedy(Estimating, kind="epsilon-greedy", title="ε-greedy"):
     def rule(self, task: Task) -> Rule:
         estimates = self.estimates(task)
         return EpsilonGreedyRule(
-            self.epsilon, self.decay(), estimates, Leader.unknown(), int_cell()
+            self.epsilon, self.decay(), estimates, Leader.unknown(), int_cell(-1)
         )

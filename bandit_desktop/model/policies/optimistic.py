@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...kernel.choosing import Leader, argmax
-from ...kernel.compiling import Floats
+from ...kernel.choosing import Leader, argmax, best_and_second
+from ...kernel.compiling import Floats, Ints, int_cell, rarely
 from ...kernel.divergence import Optimism
 from ...kernel.history import Seen
 from ...kernel.random import Random
@@ -36,23 +36,39 @@ def explain_bound(
 
 
 class Ucb1Rule(NamedTuple):
+    """Scans the arms only when the last winner's lead is in doubt.
+
+    sqrt(ln t) is concave, so its tangent at the last scan bounds how fast any rival can gain.
+    """
+
     width: float
     doubts: Floats  # width / sqrt(n), by arm.
     bounds: Floats
+    scan: Floats  # At the last one: t, sqrt(ln t), the second bound, and the most that it gains a step.
+    winner: Ints
 
     def select(self, seen: Seen, rng: Random) -> int:
-        if seen.t < len(seen.means):
+        if rarely(seen.t < len(seen.means)):
             return seen.t
+        arm: int = self.winner[0]
+        reach = self.scan[2] + self.scan[3] * (seen.t - self.scan[0])
+        if seen.means[arm] + self.scan[1] * self.doubts[arm] > reach:
+            return arm
         growth = math.sqrt(math.log(seen.t))
-        for arm in range(len(seen.means)):
-            self.bounds[arm] = seen.means[arm] + growth * self.doubts[arm]
-        return argmax(self.bounds, rng)
+        for other in range(len(seen.means)):
+            self.bounds[other] = seen.means[other] + growth * self.doubts[other]
+        arm, second = best_and_second(self.bounds, rng)
+        self.scan[0], self.scan[1], self.scan[2] = seen.t, growth, second
+        self.scan[3] = self.width / (2 * growth * seen.t)
+        self.winner[0] = arm
+        return arm
 
     def update(self, seen: Seen, arm: int, reward: float, rng: Random) -> None:
         self.doubts[arm] = self.width / math.sqrt(seen.counts[arm])
 
     def explain(self, seen: Seen, arm: int, names: Names) -> Explanation:
-        return explain_bound(seen.means, seen.counts, self.bounds, arm, names)
+        bounds = seen.means + math.sqrt(math.log(seen.t or 1)) * self.doubts
+        return explain_bound(seen.means, seen.counts, bounds, arm, names)
 
 
 class Bonus(Scaled):
@@ -75,7 +91,9 @@ class Ucb1(Bonus, kind="ucb1", title="UCB1"):
     presets = {"UCB1, c = 2": {"c": 2.0}}
 
     def rule(self, task: Task) -> Rule:
-        return Ucb1Rule(self.c * self.width(task), np.zeros(task.arms), np.zeros(task.arms))
+        doubts, bounds = np.zeros((2, task.arms))
+        unscanned = np.array([0, 0, math.inf, 0])
+        return Ucb1Rule(self.c * self.width(task), doubts, bounds, unscanned, int_cell())
 
 
 class Ucb1TunedRule(NamedTuple):

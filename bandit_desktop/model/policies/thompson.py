@@ -21,8 +21,7 @@ from .explanation import Explanation, Posteriors, best_mean, lead, opening, shor
 def explain_draw(posteriors: Posteriors, draws: Floats, arm: int, names: Names) -> Explanation:
     a, b = short(posteriors.a[arm]), short(posteriors.b[arm])
     belief = f"Beta({a}, {b})" if posteriors.is_beta else f"a normal at {a} with deviation {b}"
-    # With many arms, draws that cannot win are never made, so the runner-up may be unknown.
-    rank = "the highest" if np.isnan(draws).any() else lead(draws, arm, names)
+    rank = lead(draws, arm, names)
     return Explanation(
         f"A draw from the belief about {names[arm]}, {belief}, gave {short(draws[arm])}, {rank}.",
         posteriors=posteriors,
@@ -43,7 +42,8 @@ class BetaThompsonRule(NamedTuple):
 
     def explain(self, seen: Seen, arm: int, names: Names) -> Explanation:
         posteriors = Posteriors(True, self.beliefs.a, self.beliefs.b, self.low, self.span)
-        return explain_draw(posteriors, self.low + self.span * self.beliefs.draws, arm, names)
+        draws = self.low + self.span * self.beliefs.all_draws(seen.t)
+        return explain_draw(posteriors, draws, arm, names)
 
 
 class NormalThompsonRule(NamedTuple):

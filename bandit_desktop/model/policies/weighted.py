@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...kernel.choosing import Urn
-from ...kernel.compiling import Floats, cell
+from ...kernel.compiling import Floats, cell, rarely
 from ...kernel.history import Seen
 from ...kernel.random import Random
 from ..problems import Refusal
@@ -17,6 +17,7 @@ from .estimating import RUNNING_MEAN, Decay, Estimates, Estimating
 from .explanation import Explanation, opening, percent, short
 
 _SAFE_EXPONENT = 100.0  # Weights are measured against a new top score before they pass e to this.
+_SLACK = 0.04  # Roughly the share of softmax's draws that are rejected.
 
 
 class ProportionalRule(NamedTuple):
@@ -64,40 +65,49 @@ class Proportional(Policy, kind="proportional", title="Proportional"):
 
 
 class SoftmaxRule(NamedTuple):
+    """Draws from an urn that may be a little out of date, and makes up for that exactly by rejection.
+
+    The urn weighs each arm at a cap just over its estimate, and at a sharpness, 1 / temperature,
+    that lags behind the cooling. So most steps need no exponential and change no weight.
+    """
+
     temperature: float
     decay: Decay
     estimates: Estimates
-    urn: Urn  # Holds exp(sharpness (q - reference)), at a sharpness that lags behind the cooling.
+    caps: Floats
+    urn: Urn  # Holds exp(sharpness (cap - reference)).
     sharpness: Floats
     reference: Floats
     ceiling: Floats  # No estimate is higher.
 
     def current_temperature(self, t: int) -> float:
-        return max(self.temperature * self.decay.factor(t), 1e-200)
+        return self.temperature * self.decay.factor(t) + 1e-200
 
     def select(self, seen: Seen, rng: Random) -> int:
-        if seen.t < self.estimates.opening:
+        if rarely(seen.t < self.estimates.opening):
             return seen.t
-        sharpness = 1 / self.current_temperature(seen.t)
+        sharpness, values = 1 / self.current_temperature(seen.t), self.estimates.values
         while True:
-            if 1e-40 < self.urn.total_weight() < math.inf:
-                arm = self.urn.pick(rng)
-                # Rejection makes up exactly for the lag, and a rejection is the cue to catch up.
-                lag = (sharpness - self.sharpness[0]) * (
-                    self.ceiling[0] - self.estimates.values[arm]
-                )
-                if lag == 0 or rng.exponential() >= lag:
+            if not rarely(not 1e-40 < self.urn.total_weight() < math.inf):
+                arm, luck = self.urn.pick(rng), rng.uniform()
+                lag = (sharpness - self.sharpness[0]) * (self.ceiling[0] - values[arm])
+                excess = self.sharpness[0] * (self.caps[arm] - values[arm]) + lag
+                if not rarely(luck < excess) or luck >= 1 - math.exp(-excess):
                     return arm
+                if luck >= lag:
+                    continue
+            for arm in range(len(values)):
+                self.caps[arm] = values[arm]
             self.sharpness[0] = sharpness
-            self.reference[0] = self.urn.fill_softmax(self.estimates.values, sharpness)
-            self.ceiling[0] = self.reference[0]
+            self.reference[0] = self.ceiling[0] = self.urn.fill_softmax(values, sharpness)
 
     def update(self, seen: Seen, arm: int, reward: float, rng: Random) -> None:
-        value = self.estimates.learn(seen, arm, reward)
-        if self.sharpness[0] > 0:
-            exponent = (value - self.reference[0]) * self.sharpness[0]
+        value, sharpness = self.estimates.learn(seen, arm, reward), self.sharpness[0]
+        if rarely(not 0 <= (self.caps[arm] - value) * sharpness <= 2 * _SLACK):
+            cap = self.caps[arm] = value + _SLACK / sharpness
+            exponent = (cap - self.reference[0]) * sharpness
             self.urn.reweigh(arm, math.exp(exponent) if exponent < _SAFE_EXPONENT else math.inf)
-            self.ceiling[0] = max(self.ceiling[0], value)
+            self.ceiling[0] = cap if cap > self.ceiling[0] else self.ceiling[0]
 
     def explain(self, seen: Seen, arm: int, names: Names) -> Explanation:
         if seen.t < self.estimates.opening:
@@ -134,7 +144,8 @@ class Softmax(Estimating, Scaled, kind="softmax", title="Softmax"):
     def rule(self, task: Task) -> Rule:
         temperature = self.temperature or self.unit(task) / 10
         estimates, urn = self.estimates(task), Urn.empty(task.arms)
-        return SoftmaxRule(temperature, self.decay(), estimates, urn, cell(), cell(), cell())
+        caps = np.zeros(task.arms)
+        return SoftmaxRule(temperature, self.decay(), estimates, caps, urn, cell(), cell(), cell())
 
 
 class Exp3Rule(NamedTuple):
