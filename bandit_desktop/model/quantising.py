@@ -47,6 +47,7 @@ def _lloyd(edges: Floats, middles: Floats, weights: Floats, levels: int) -> tupl
     for _ in range(_MOST_ROUNDS):
         masses = np.maximum(np.diff(np.interp(cuts, edges, mass)), 1e-300)
         means = np.diff(np.interp(cuts, edges, moment)) / masses
+        means = np.clip(means, cuts[:-1], cuts[1:])  # An empty level has no mean of its own.
         previous, cuts[1:-1] = cuts[1:-1].copy(), (means[1:] + means[:-1]) / 2
         if np.abs(cuts[1:-1] - previous).max() <= 1e-7 * spread:
             break
