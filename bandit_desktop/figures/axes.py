@@ -197,6 +197,6 @@ def cues(panel: Panel, line: Line) -> Ints:
     drawn = np.flatnonzero(np.isfinite(x) & np.isfinite(place(panel.y, line.y)))
     if len(drawn) == 0:
         return drawn
-    stagger = (0.6 + 0.382 * line.colour) % 1 if isinstance(line.colour, int) else 0.5
-    wanted = x[drawn[0]] + np.ptp(x[drawn]) * (np.arange(_CUES) + stagger) / _CUES
+    stagger = 0.3 + 0.618 * line.colour % 1 if isinstance(line.colour, int) else 0.5
+    wanted = x[drawn[0]] + np.ptp(x[drawn]) * (np.arange(_CUES) + stagger) / (_CUES + 0.5)
     return np.asarray(drawn[np.searchsorted(x[drawn], wanted).clip(max=len(drawn) - 1)])

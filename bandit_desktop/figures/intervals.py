@@ -35,7 +35,7 @@ def writer(values: ArrayLike, margins: ArrayLike = ()) -> Callable[[float], str]
         return short
     decimals = 2 - math.floor(math.log10(np.median(sizes)))
     if len(margins):
-        wanted = -math.floor(math.log10(np.median(margins) / 2))
+        wanted = -math.floor(math.log10(np.median(margins) / 5))
         decimals = min(max(wanted, decimals - 1), decimals + 2)
     if decimals > 7:
         return short

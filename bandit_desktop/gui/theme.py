@@ -19,7 +19,7 @@ Mode = Literal["system", "light", "dark"]
 #: For frames: paper, card, plain (no border). For fields: invalid. For buttons: primary.
 Role = Literal[
     "", "title", "heading", "muted", "error", "warning", "notice", "alert",
-    "paper", "card", "plain", "invalid", "primary", "switch", "bare", "readout", "guide",
+    "paper", "card", "plain", "invalid", "primary", "switch", "bare", "readout", "guide", "veil",
 ]  # fmt: skip
 AnyWidget = TypeVar("AnyWidget", bound=QWidget)
 
@@ -55,6 +55,7 @@ class _Theme(QObject):
         app.setStyleSheet(
             Template((_STYLE / "window.qss").read_text(encoding="utf-8")).substitute(
                 {name: ink.name() for name, ink in self.inks.items()},
+                veil="#99" + self.palette.paper[1:],
                 images=_STYLE.as_posix(),
                 scheme="dark" if is_dark else "light",
                 large=round(app.font().pointSizeF() * 1.2, 1),

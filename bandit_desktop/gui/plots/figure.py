@@ -1,6 +1,5 @@
 """A figure on screen: its title, legend, plots and caption."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -26,11 +25,13 @@ class FigureWidget(QWidget):
     rule_dragged = Signal(str, float)
     rule_dropped = Signal(str, float)
 
-    def __init__(self, parent: QWidget | None = None, *, compact: bool = False) -> None:
+    def __init__(
+        self, parent: QWidget | None = None, *, compact: bool = False, titled: bool = True
+    ) -> None:
         super().__init__(parent)
         #: As it was given. `shown` has the reader's choices too.
         self.figure: Figure | None = None
-        self._is_compact = compact
+        self._has_title, self._has_caption = titled and not compact, not compact
         self._flipped: set[tuple[str, str]] = set()  # Figures' keys with the axis.
         self._title = theme.label(role="heading")
         self._title.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
@@ -45,14 +46,16 @@ class FigureWidget(QWidget):
         theme.changed.connect(self._redraw)
 
         header = QHBoxLayout()
-        header.addWidget(self._title, 1)
+        header.setSpacing(2)
+        header.addWidget(self.legend, 1000)
+        header.addStretch(1)  # Keeps the buttons to the right when there is no legend.
         for button in self.log_buttons.values():
-            header.addWidget(button, 0, Qt.AlignmentFlag.AlignRight)
+            header.addWidget(button, 0, Qt.AlignmentFlag.AlignTop)
         layout = QVBoxLayout(theme.styled(self, "paper"))
         layout.setContentsMargins(0, 0, 0, 0)
         layout.setSpacing(4)
+        layout.addWidget(self._title)
         layout.addLayout(header)
-        layout.addWidget(self.legend)
         layout.addWidget(self.canvas, 1)
         layout.addWidget(self._caption)
         self._redraw()
@@ -63,27 +66,26 @@ class FigureWidget(QWidget):
 
     @property
     def shown(self) -> Figure | None:
-        """The figure without its hidden series, and with its axes as they were switched."""
-        if self.figure is None:
-            return None
+        return self.figure and self.as_chosen(self.figure)
+
+    def as_chosen(self, figure: Figure) -> Figure:
+        """A figure without the series that the reader hid, and with the axes that they switched."""
+        hidden = self.legend.hidden & figure.legend().keys()
+
+        def switched(axis: Axis, side: str) -> Axis:
+            is_flipped = axis.switchable and (figure.key, side) in self._flipped
+            return replace(axis, log=not axis.log) if is_flipped else axis
+
         panels = [
             replace(
                 panel,
-                x=self._switched(panel.x, "x"),
-                y=self._switched(panel.y, "y"),
-                marks=self._visible(panel.marks),
+                x=switched(panel.x, "x"),
+                y=switched(panel.y, "y"),
+                marks=[_without(mark, hidden) for mark in panel.marks if mark.name not in hidden],
             )
-            for panel in self.figure.panels
+            for panel in figure.panels
         ]
-        return replace(self.figure, panels=panels)
-
-    def _visible(self, marks: Sequence[Mark]) -> list[Mark]:
-        hidden = self.legend.hidden & self.legend.entries.keys()
-        return [_without(mark, hidden) for mark in marks if mark.name not in hidden]
-
-    def _switched(self, axis: Axis, side: str) -> Axis:
-        is_flipped = axis.switchable and self.figure and (self.figure.key, side) in self._flipped
-        return replace(axis, log=not axis.log) if is_flipped else axis
+        return replace(figure, panels=panels)
 
     def _log_button(self, side: str) -> QToolButton:
         button = theme.styled(QToolButton(self), "muted")
@@ -105,9 +107,10 @@ class FigureWidget(QWidget):
         self.legend.setVisible(self.legend.count() > 0)
         shown = self.shown
         title, caption = (shown.title, shown.caption) if shown else ("", "")
-        for label, text in ((self._title, title), (self._caption, caption)):
-            label.setText(text)
-            label.setVisible(bool(text) and not self._is_compact)
+        self._title.setText(title)
+        self._title.setVisible(self._has_title and bool(title))
+        self._caption.setText(caption)
+        self._caption.setVisible(self._has_caption and bool(caption))
         self.canvas.setAccessibleName(title or "Plot")
         self.canvas.setAccessibleDescription(caption)
         for side, button in self.log_buttons.items():

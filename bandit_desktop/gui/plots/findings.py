@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QLabel, QVBoxLayout, QWidget
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QLabel, QScrollArea, QVBoxLayout, QWidget
 
 from ...figures.description import Finding
 from .. import theme
@@ -30,3 +31,37 @@ class FindingsWidget(QWidget):
             theme.styled(label, "alert" if finding.is_warning else "").setText(finding.sentence)
         for number, label in enumerate(self._labels):
             label.setVisible(number < len(findings))
+
+
+class FindingsPane(QScrollArea):
+    """Findings that take only the height they need, and scroll beyond so many lines."""
+
+    def __init__(self, parent: QWidget | None = None, *, most_lines: int = 4) -> None:
+        super().__init__(parent)
+        self._most_lines = most_lines
+        self._list = theme.styled(FindingsWidget(), "paper")
+        self.setWidget(self._list)
+        self.setWidgetResizable(True)
+        self.setAccessibleName("Findings")
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        theme.styled(self, "plain")
+
+    @property
+    def findings(self) -> Sequence[Finding]:
+        return self._list.findings
+
+    def show_findings(self, findings: Sequence[Finding]) -> None:
+        self._list.show_findings(findings)
+        self.setVisible(bool(findings))
+        self._fit()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._fit()
+
+    def _fit(self) -> None:
+        frame = 2 * self.frameWidth()
+        needed = max(self._list.heightForWidth(self.width() - frame), 0)
+        most = self._most_lines * (self.fontMetrics().lineSpacing() + 3)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus if needed > most else Qt.FocusPolicy.NoFocus)
+        self.setFixedHeight(min(needed, most) + frame)

@@ -163,7 +163,8 @@ def _read_curves(view: Viewport, marks: Sequence[Mark], pixel: QPointF) -> Reado
         if np.isnan(values[i]) or not columns.min() - _NEAR <= pixel.x() <= columns.max() + _NEAR:
             continue
         text = _text(axis, values, i)
-        if (band := bands.get(curve.name)) and np.shape(band.low) == np.shape(values):
+        band = bands.get(curve.name)
+        if band and np.shape(band.low) == np.shape(values) and band.low[i] != values[i]:
             text += _interval(axis, band.low, band.high, i)
         row = float(view.down(view.y((curve.y if isinstance(curve, Line) else curve.high)[i])))
         heading = _heading(view.panel.x, curve.x, i)

@@ -32,7 +32,7 @@ class _Model(QAbstractTableModel):
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent)
         self.table = _EMPTY
-        self.strong = QFont()
+        self.strong = QFont(parent.font())
         self.strong.setWeight(QFont.Weight.DemiBold)
 
     def show(self, table: Table) -> None:
@@ -118,6 +118,9 @@ class TableWidget(QTableView):
         super().__init__(parent)
         self._most_rows = most_rows
         self._widths: list[int] = []
+        font = QFont()
+        font.setFeature(QFont.Tag("tnum"), 1)  # Digits of one width, which line up.
+        self.setFont(font)
         self._model = _Model(self)
         self.setModel(self._model)
         theme.styled(self, "plain")
@@ -138,6 +141,10 @@ class TableWidget(QTableView):
     @property
     def table(self) -> Table | None:
         return None if self._model.table is _EMPTY else self._model.table
+
+    def limit_rows(self, most_rows: int) -> None:
+        self._most_rows = most_rows
+        self.updateGeometry()
 
     def show_table(self, table: Table | None) -> None:
         table, before = table or _EMPTY, self._model.table

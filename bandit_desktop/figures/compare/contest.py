@@ -1,0 +1,96 @@
+"""The policies that are compared: those of the results, and any that were pinned."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import count
+from typing import TypedDict
+
+from ...engine.results import Results
+from ...engine.summary import Curve, Summary
+from ...kernel.compiling import Floats
+from ...model.experiment import Experiment
+from ..description import Line, Numbers
+
+
+class Look(TypedDict):
+    name: str
+    colour: int
+    faint: bool
+
+
+@dataclass(frozen=True, eq=False)
+class Entrant:
+    """One policy's part of some results."""
+
+    results: Results
+    index: int
+    name: str
+    colour: int
+    is_pinned: bool = False
+
+    @property
+    def summary(self) -> Summary:
+        return self.results.summary
+
+    @property
+    def runs(self) -> int:
+        return self.summary.runs
+
+    @property
+    def look(self) -> Look:
+        """What every mark of this policy has in common."""
+        return Look(name=self.name, colour=self.colour, faint=self.is_pinned)
+
+    def line(self, x: Numbers, y: Numbers, *, marked: bool = True) -> Line:
+        return Line(x, y, dash="dashed" if self.is_pinned else "solid", marked=marked, **self.look)
+
+    def mean(self, measure: str) -> float:
+        return float(self.summary.final(measure).mean[self.index])
+
+    def se(self, measure: str) -> float:
+        return float(self.summary.final(measure).se[self.index])
+
+    def by_arm(self, measure: str) -> Floats:
+        return self.summary.by_arm(measure)[self.index, :]
+
+
+@dataclass(frozen=True, eq=False)
+class Contest:
+    results: Results
+    pinned: Results | None = None
+
+    @property
+    def experiment(self) -> Experiment:
+        return self.results.experiment
+
+    @property
+    def score(self) -> str:
+        """The measure that ranks."""
+        return self.experiment.measures[0]
+
+    @cached_property
+    def rival(self) -> Results | None:
+        """The pinned results, if they are other results and measure the same things."""
+        pinned = self.pinned
+        if pinned is None or pinned is self.results or not pinned.has_numbers:
+            return None
+        return pinned if pinned.experiment.measures == self.experiment.measures else None
+
+    @cached_property
+    def entrants(self) -> Sequence[Entrant]:
+        """A policy's colour is its place in the list. Pinned, it shares its namesake's."""
+        labels = self.results.labels
+        entrants = [Entrant(self.results, i, label, i) for i, label in enumerate(labels)]
+        if self.rival:
+            spare = count(len(labels))
+            for index, label in enumerate(self.rival.labels):
+                colour = labels.index(label) if label in labels else next(spare)
+                entrants.append(Entrant(self.rival, index, f"{label} (pinned)", colour, True))
+        return entrants
+
+    def curves(self, measure: str) -> list[tuple[Entrant, Curve]]:
+        """Each entrant with its own row of a curve."""
+        whole = {each: each.curve(measure) for each in (self.results, self.rival) if each}
+        pairs = [(entrant, whole[entrant.results]) for entrant in self.entrants]
+        return [(e, Curve(all_.pulls, all_.mean[e.index], all_.se[e.index])) for e, all_ in pairs]

@@ -1,0 +1,69 @@
+"""The order of the policies, and which of the gaps between them are more than chance."""
+
+import math
+from dataclasses import dataclass
+
+import scipy
+
+from ..intervals import RISK, margin
+from .contest import Contest, Entrant
+
+
+@dataclass(frozen=True)
+class Gap:
+    """How much worse one policy scored than another."""
+
+    size: float
+    margin: float  # NaN where there is no honest interval.
+    is_real: bool
+
+
+@dataclass(frozen=True, eq=False)
+class Standing:
+    entrant: Entrant
+    to_best: Gap | None = None  # None for the best.
+    to_previous: Gap | None = None
+
+
+def standings(contest: Contest) -> list[Standing]:
+    """From the best down. The risk of a false gap is shared among all pairs, as the order that
+    picks the pairs comes from the same runs."""
+    score = contest.score
+    sign = -1 if score == "reward" else 1
+    best, *others = order = sorted(contest.entrants, key=lambda each: sign * each.mean(score))
+    risk = RISK / max(math.comb(len(order), 2), 1)
+    return [Standing(best)] + [
+        Standing(entrant, _gap(best, entrant, score, risk), _gap(previous, entrant, score, risk))
+        for previous, entrant in zip(order, others, strict=False)
+    ]
+
+
+def _gap(ahead: Entrant, behind: Entrant, score: str, risk: float) -> Gap:
+    size = abs(behind.mean(score) - ahead.mean(score))
+    if ahead.results is behind.results:
+        se = float(ahead.summary.paired_se()[ahead.index, behind.index])
+    else:
+        se = math.hypot(ahead.se(score), behind.se(score))
+    if score == "error":
+        return Gap(size, math.nan, _chance_of_errors(ahead, behind, se) < risk)
+    reach = float(margin(se, min(ahead.runs, behind.runs), risk))
+    # Pulls that were cut off at the cap might have gone on to overtake any number.
+    is_bound = score == "pulls" and ahead.mean("unfinished") > 0
+    is_rounding = size <= 1e-9 * abs(ahead.mean(score))
+    return Gap(size, reach, size > reach and not is_bound and not is_rounding)
+
+
+def _chance_of_errors(ahead: Entrant, behind: Entrant, se: float) -> float:
+    """The exact two-sided chance that equal policies would split their errors so unevenly."""
+    ours, theirs = (round(each.mean("error") * each.runs) for each in (ahead, behind))
+    if math.isnan(se) or theirs == 0:
+        return 1.0
+    total = ours + theirs
+    if ahead.results is behind.results:
+        # McNemar's test. Each difference is -1, 0 or 1, so their squares count the split runs.
+        runs, lead = ahead.runs, theirs - ours
+        total = round(se**2 * runs * (runs - 1) + lead**2 / runs)
+        ours = (total - lead) // 2
+    if ours >= total:
+        return 1.0
+    return 2 * float(scipy.special.bdtr(ours, total, ahead.runs / (ahead.runs + behind.runs)))

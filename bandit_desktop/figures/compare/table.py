@@ -1,0 +1,102 @@
+"""The ranking as a table."""
+
+import math
+from collections.abc import Callable, Sequence
+
+from ...model.policies.explanation import percent
+from ..description import Cell, Column, Table
+from ..intervals import margin, share_interval, writer
+from .contest import Contest, Entrant
+from .findings import basis
+from .standings import Gap, Standing, standings
+
+Columns = list[tuple[Column, Sequence[Cell]]]
+
+_HEADINGS = {
+    "regret": ("Regret", "What was lost by not always pulling the best arm. Less is better."),
+    "reward": ("Reward", "The mean reward of a pull."),
+    "optimal": ("Best arm", "The share of pulls spent on a best arm."),
+    "error": ("Error", "The share of runs that gave a wrong answer, or none."),
+    "pulls": ("Pulls", "The mean pulls that a run spent."),
+    "unfinished": ("Unfinished", "The share of runs that reached the cap on pulls."),
+}
+_MARGIN = Column("± 95%", numeric=True, help="Half the width of the 95% interval.")
+_INTERVAL = Column("95% interval", numeric=True, help="Exact, so it holds at zero errors too.")
+_GAP = Column(
+    "Gap to best",
+    numeric=True,
+    help="From differences within each run, where all policies have the same luck.",
+)
+_VERDICT = Column("Verdict", help="At 95% confidence, allowing for the number of pairs compared.")
+
+
+def ranking_table(contest: Contest) -> Table:
+    ranked = standings(contest)
+    entrants = [standing.entrant for standing in ranked]
+    names = [Cell(e.name, colour=e.colour, strong=e is entrants[0]) for e in entrants]
+    score, *others = contest.experiment.measures
+    columns: Columns = [(Column("Policy"), names)]
+    if score == "error":
+        columns += _errors(entrants)
+        write: Callable[[float], str] = percent
+    else:
+        margins = [float(margin(e.se(score), e.runs)) for e in entrants]
+        write = writer([e.mean(score) for e in entrants], margins)
+        columns += [_measure(entrants, score, write), (_MARGIN, [_cell(m, write) for m in margins])]
+    for measure in others:
+        if measure == "error":
+            columns += _errors(entrants)
+        elif measure != "unfinished" or any(e.mean(measure) for e in entrants):
+            columns.append(_measure(entrants, measure))
+    if len(ranked) > 1:
+        columns.append((_GAP, [_gap(standing.to_best, write) for standing in ranked]))
+        columns.append((_VERDICT, [Cell(_verdict(ranked, place)) for place in range(len(ranked))]))
+    headings, cells = zip(*columns, strict=True)
+    caption = f"From {basis(contest.results)}. Gaps are judged on paired differences."
+    return Table("ranking", "Ranking", headings, list(zip(*cells, strict=True)), caption=caption)
+
+
+def _cell(value: float, write: Callable[[float], str]) -> Cell:
+    return Cell("–") if math.isnan(value) else Cell(write(value), value)
+
+
+def _measure(
+    entrants: Sequence[Entrant], measure: str, write: Callable[[float], str] | None = None
+) -> tuple[Column, list[Cell]]:
+    values = [entrant.mean(measure) for entrant in entrants]
+    by_measure = {"optimal": "{:.1%}".format, "error": percent, "unfinished": percent}
+    write = write or by_measure.get(measure) or writer(values)
+    cells = [
+        Cell(
+            ("≥ " if measure == "pulls" and entrant.mean("unfinished") else "") + write(value),
+            value,
+        )
+        for entrant, value in zip(entrants, values, strict=True)
+    ]
+    title, help_ = _HEADINGS[measure]
+    return Column(title, numeric=True, help=help_), cells
+
+
+def _errors(entrants: Sequence[Entrant]) -> Columns:
+    ends = share_interval([e.mean("error") for e in entrants], [e.runs for e in entrants])
+    cells = [Cell(f"{percent(low)} to {percent(high)}") for low, high in zip(*ends, strict=True)]
+    return [_measure(entrants, "error"), (_INTERVAL, cells)]
+
+
+def _gap(gap: Gap | None, write: Callable[[float], str]) -> Cell:
+    if gap is None:
+        return Cell("")
+    reach = "" if math.isnan(gap.margin) else f" ± {write(gap.margin)}"
+    return Cell(write(gap.size) + reach, gap.size)
+
+
+def _verdict(ranked: Sequence[Standing], place: int) -> str:
+    standing = ranked[place]
+    if standing.entrant.runs == 1:
+        return "One run cannot tell"
+    if standing.to_best is None or standing.to_previous is None:
+        is_clear = all(other.to_best and other.to_best.is_real for other in ranked[1:])
+        return "Clearly best" if is_clear else "Best, but not clearly"
+    if not standing.to_best.is_real:
+        return "Too close to call"
+    return "Clearly behind" if standing.to_previous.is_real else "Behind; close to the row above"
