@@ -1,0 +1,90 @@
+"""Numbers as people and spreadsheets write them."""
+
+import math
+import re
+import unicodedata
+from decimal import Decimal
+
+import numpy as np
+
+from ...kernel.compiling import Floats
+from ...model.spec import LARGEST
+from .layout import Mark
+from .words import MISSING, TRUTHS, tidy
+
+BLANK = math.nan
+BAD = math.inf
+MARKS: tuple[Mark, Mark] = (".", ",")
+
+_UNIT = re.compile(r"^([-+]?) ?[$€£¥] ?| ?[$€£¥]$")
+_NUMBER = {
+    mark: re.compile(
+        rf"([-+]?)([1-9]\d{{0,2}}(?:[{other} '’]\d{{3}})+|\d+|(?=[{mark}]\d))"
+        rf"(?:[{mark}](\d*))?(e[-+]?\d{{1,3}})? ?(%?)",
+        re.ASCII,
+    )
+    for mark, other in (MARKS, MARKS[::-1])
+}
+# These three search many cells at once, a line each.
+_PLAIN = {mark: re.compile(rf"(?: *-?[0-9]+(?:[{mark}][0-9]+)? *\n)*+") for mark in MARKS}
+_TWO_WAYS = r"[^\d\n.,]*[1-9]\d{0,2}[.,]\d{3}[^\d\n.,]*$"
+_AMBIGUOUS = re.compile(f"^{_TWO_WAYS}", re.MULTILINE)
+_DECIMAL = {
+    mark: re.compile(
+        rf"^(?!{_TWO_WAYS})[-+−$€£¥\s]*(?:[\d{other}'’ \xa0\u202f]*[{mark}]\d+"
+        rf"|\d{{1,3}}(?:[{other}]\d{{3}}){{2,}})(?:[eE][-+]?\d+)?[%$€£¥\s]*$",
+        re.MULTILINE,
+    )
+    for mark, other in (MARKS, MARKS[::-1])
+}
+_LONGEST = 100
+
+
+def number(text: str, decimal: Mark = ".") -> float:
+    """A cell's value, or BLANK, or BAD. `decimal` matters only if both marks would make sense."""
+    word = unicodedata.normalize("NFKC", tidy(text)).casefold().replace("−", "-")
+    if word in MISSING:
+        return BLANK
+    if word in TRUTHS:
+        return float(TRUTHS[word])
+    word = _UNIT.sub(r"\1", word)
+    match = _NUMBER[decimal].fullmatch(word) or _NUMBER["," if decimal == "." else "."].fullmatch(
+        word
+    )
+    if not match:
+        return BAD
+    sign, whole, fraction, exponent, percent = match.groups("")
+    exact = Decimal(f"{sign}0{re.sub('[^0-9]', '', whole)}.{fraction}{exponent}")
+    value = float(exact / 100 if percent else exact)
+    return value + 0.0 if abs(value) <= LARGEST else BAD
+
+
+def numbers(texts: list[str], decimal: Mark) -> Floats:
+    """The same for many cells, and far faster if they are plain."""
+    lines = _lines(texts)
+    if _PLAIN[decimal].fullmatch(lines) and max(map(len, texts)) < 30:
+        return np.array(lines.replace(",", ".").split(), float) + 0.0
+    return np.array([number(text, decimal) for text in texts])
+
+
+def decimal_marks(texts: list[str]) -> set[Mark]:
+    """The marks that some cell shows to be decimal, as "0,5" and "1,234.5" do."""
+    lines = _lines(texts)
+    if not any(mark in lines for mark in MARKS):
+        return set()
+    # Only the other mark can speak for one that is absent, and only by coming twice in a cell.
+    repeated = re.search(r"[.,]\d{3}[.,]", lines)
+    return {m for m in MARKS if (m in lines or repeated) and _DECIMAL[m].search(lines)}
+
+
+def ambiguous(texts: list[str]) -> list[str]:
+    """The cells, such as "1,000" and "1.234", that are a thousand times more in some countries."""
+    found = set(_AMBIGUOUS.findall(_lines(texts)))
+    return [text for text in texts if text in found and number(text) != BAD] if found else []
+
+
+def _lines(texts: list[str]) -> str:
+    lines = "\n".join(texts) + "\n"
+    if lines.count("\n") == len(texts) and max(map(len, texts)) <= _LONGEST:
+        return lines
+    return "".join(f"{text[:_LONGEST].replace(chr(10), '¶')}\n" for text in texts)
