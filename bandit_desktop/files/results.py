@@ -1,4 +1,4 @@
-"""Saved results: a zip archive with an index in JSON and the arrays as .npy. See docs/results.md."""
+"""Saved results: a zip archive of an index in JSON and arrays as .npy. See docs/results.md."""
 
 import io
 import json

@@ -17,7 +17,7 @@ from .simulation import Simulation
 
 FRAME_SECONDS = 1 / 30
 _RERUN_DELAY_MS = 80  # Edits that come closer together than this, as in a drag, cause one run.
-_RUNNING, _REPLACED = "running", "replaced"  # Topics of notices.
+_INVALID, _RUNNING, _REPLACED = "invalid", "running", "replaced"  # Topics of notices.
 
 
 class Session(QObject):
@@ -29,6 +29,8 @@ class Session(QObject):
     ticked = Signal()  # Each frame of a run, for progress.
     opened = Signal()  # Another experiment has taken the place of the last.
     notified = Signal(object)  # A Notice.
+    typing_ended = Signal()  # What is being typed in a field must be read now.
+    problems_pointed_at = Signal()
     view_requested = Signal(str)  # Emit a view's title to bring it to the front.
     policy_file_requested = Signal()  # Emit to have the user choose a policy file to load.
 
@@ -96,6 +98,18 @@ class Session(QObject):
     def notify(self, text: str, level: Level = "info", *offers: Offer, topic: str = "") -> None:
         self.notified.emit(Notice(text, level, offers, topic))
 
+    def finish_typing(self) -> None:
+        """A shortcut takes no focus, so a field would not know by itself that typing is over."""
+        self.typing_ended.emit()
+
+    def is_valid_for(self, doing: str) -> bool:
+        """Whether the forms are free of errors. If they are not, the user is shown the first."""
+        self.finish_typing()
+        if problems := self.document.problems:
+            self.notify(f"Correct this before {doing}. {problems[0]}", "warning", topic=_INVALID)
+            self.problems_pointed_at.emit()
+        return not problems
+
     def open(
         self,
         experiment: Experiment,
@@ -137,9 +151,9 @@ class Session(QObject):
 
     def run(self) -> None:
         """Resume or continue if that is possible, and otherwise start afresh."""
-        if problems := self.document.problems:
-            self.notify(f"Correct this before running. {problems[0]}", "warning", topic=_RUNNING)
-        elif self._simulates_current:
+        if not self.is_valid_for("running"):
+            return
+        if self._simulates_current:
             self.resume()
         elif self.results and self.is_unfinished and not self.results.is_replayable:
             self.notify(
@@ -191,7 +205,7 @@ class Session(QObject):
     def _follow_edit(self) -> None:
         before, self._followed = self._followed, self.experiment
         if not self.document.problems:
-            self.notify("", topic=_RUNNING)
+            self.notify("", topic=_INVALID)
         if before is not self.experiment:
             self.results, self.is_stale = _seen_from(self.experiment, self.results)
             if before.runs != self.experiment.runs or not before.draws_like(self.experiment):
@@ -289,7 +303,7 @@ class Session(QObject):
 
 
 def _seen_from(experiment: Experiment, results: Results | None) -> tuple[Results | None, bool]:
-    """The results, under this experiment's words if their numbers hold for it; and if they do not."""
+    """The results, in this experiment's words if they hold for it, and whether they are stale."""
     if results is None or not results.has_numbers:
         return None, False
     if results.experiment is experiment:

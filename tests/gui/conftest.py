@@ -1,22 +1,21 @@
-"""Fixtures for the window. Every test gets scratch settings, and fails if it leaks a thread."""
+"""Fixtures for the window. They keep off the user's folders, and a test fails if it leaks a thread."""
 
 import gc
 import threading
 
 import pytest
-from PySide6.QtCore import QEvent, QSettings
+from PySide6.QtCore import QEvent
 
 from bandit_desktop.gui import background
 from bandit_desktop.gui.session import Session
+from bandit_desktop.gui.window.main import Folders, MainWindow
 from bandit_desktop.model.experiment import Experiment
 
 PATIENCE_MS = 120_000  # A policy's first use compiles it.
 
 
 @pytest.fixture(autouse=True)
-def _tidy(qapp, tmp_path):
-    QSettings.setDefaultFormat(QSettings.Format.IniFormat)
-    QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(tmp_path / "qt"))
+def _tidy(qapp):
     before = set(threading.enumerate())
     gc.disable()  # As in the program: a collection on another thread would destroy widgets there.
     yield
@@ -61,6 +60,38 @@ def settle(qtbot):
         )
 
     return settle
+
+
+@pytest.fixture
+def make_window(qtbot, tmp_path):
+    """`make_window(session)` shows a main window. Those of one test share their folders."""
+    windows = []
+
+    def make_window(session):
+        windows.append(window := MainWindow(session, Folders(tmp_path / "own", tmp_path / "own")))
+        window.resize(1280, 720)
+        window.show()
+        window.activateWindow()
+        qtbot.waitUntil(lambda: window.is_built and window.isActiveWindow(), timeout=PATIENCE_MS)
+        return window
+
+    yield make_window
+    for window in windows:
+        window.close_without_asking()
+        window.deleteLater()
+
+
+@pytest.fixture
+def window(make_window, session):
+    return make_window(session)
+
+
+@pytest.fixture
+def notices(session):
+    """All that the session has said, oldest first."""
+    said = []
+    session.notified.connect(lambda notice: notice.text and said.append(notice))
+    return said
 
 
 @pytest.fixture

@@ -6,7 +6,7 @@ import sys
 from pathlib import Path
 from types import TracebackType
 
-from PySide6.QtCore import QEvent, QObject, QSettings, QTimer, Signal
+from PySide6.QtCore import QEvent, QObject, QTimer, Signal
 from PySide6.QtGui import QFileOpenEvent, QIcon
 from PySide6.QtWidgets import QApplication
 
@@ -28,7 +28,6 @@ class Application(QApplication):
         self.setApplicationVersion(VERSION)
         self.setDesktopFileName("bandit-desktop")
         self.setWindowIcon(QIcon(str(ICON)))
-        QSettings.setDefaultFormat(QSettings.Format.IniFormat)
         sys.setswitchinterval(_SWITCH_SECONDS)
         sys.excepthook = self._report
         # Ctrl-C in a terminal ends it as a crash would, so unsaved work is offered next time.
@@ -48,7 +47,7 @@ class Application(QApplication):
 
 
 class Collector(QObject):
-    """Collects garbage on the GUI thread alone, since Qt objects must not be destroyed elsewhere."""
+    """Collects garbage on the GUI thread alone, as Qt objects must not be destroyed elsewhere."""
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)

@@ -66,7 +66,7 @@ class MainWindow(QMainWindow):
     def build(self) -> None:
         """The parts whose libraries are slow to load."""
         from ..exporting import export_menu
-        from ..forms import ExperimentEditor
+        from ..forms import ExperimentEditor, commit_typing
 
         if self.is_built:
             return
@@ -75,7 +75,14 @@ class MainWindow(QMainWindow):
         add_menus(self, export)
         self.run_bar.load_icons()
         self.run_bar.add_menu(export, "export-variant")
-        _stack(self.editor_panel, ExperimentEditor(self.session.document))
+        self.editor = editor = ExperimentEditor(self.session.document)
+        editor.noticed.connect(self.session.notify)
+        editor.study_requested.connect(lambda: self.tabs.show_view("Study"))
+        self.session.typing_ended.connect(lambda: commit_typing(self))
+        self.session.problems_pointed_at.connect(self.editor_panel.show)
+        self.session.problems_pointed_at.connect(editor.show_problems)
+        self.policy_files.loaded.connect(editor.refresh)
+        _stack(self.editor_panel, editor)
         self.tabs.current_view()
         self.tabs.setFocus()
         self.recovery.offer_orphans()

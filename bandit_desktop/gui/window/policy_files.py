@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QObject, Qt
+from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtWidgets import QFileDialog, QWidget
 
 from ...files.errors import FileError
@@ -21,6 +21,8 @@ _TOPIC = "policy file"
 
 
 class PolicyFiles(QObject):
+    loaded = Signal()
+
     def __init__(self, window: QWidget, session: Session) -> None:
         super().__init__(window)
         self._window, self._session = window, session
@@ -68,6 +70,7 @@ class PolicyFiles(QObject):
         }
         outdated = {path: data for path, (own, data) in used.items() if type(own) not in kinds}
         session.document.edit_all(outdated, "Reload policy")
+        self.loaded.emit()
         offers = [] if used or then else [Offer("Add to the experiment", partial(self._add, kinds))]
         titles = ", ".join(kind.title for kind in kinds)
         session.notify(f"Loaded {titles}.", "info", *offers, topic=_TOPIC)

@@ -10,7 +10,6 @@ from ...engine.runner import Phase
 from .. import theme
 from ..session import Session
 from .status import share_done, status_text
-from .typing_in_progress import finish_typing
 
 _STEPS = 1000
 _MOST_RUNS = 10**9
@@ -25,7 +24,7 @@ class RunBar(QToolBar):
         self.setIconSize(QSize(18, 18))
         self.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
 
-        self.run = self._add("&Run", ["Ctrl+R", "F5"], self._run, "Run, or continue")
+        self.run = self._add("&Run", ["Ctrl+R", "F5"], session.run, "Run, or continue")
         self.pause = self._add("&Pause", ["Ctrl+P"], self._pause, "Pause, or resume")
         self.stop = self._add("&Stop", ["Ctrl+."], session.stop, "Stop, and keep the runs so far")
         self.progress = QProgressBar(maximum=_STEPS, textVisible=False)
@@ -84,10 +83,6 @@ class RunBar(QToolBar):
         self.button(action).setFocusPolicy(Qt.FocusPolicy.TabFocus)
         return action
 
-    def _run(self) -> None:
-        finish_typing()
-        self._session.run()
-
     def _pause(self) -> None:
         session = self._session
         session.resume() if session.phase == Phase.PAUSED else session.pause()
@@ -96,7 +91,7 @@ class RunBar(QToolBar):
         self._session.unpin() if self._session.pinned else self._session.pin()
 
     def _add_runs(self) -> None:
-        finish_typing()
+        self._session.finish_typing()
         runs = min(2 * self._session.experiment.runs, _MOST_RUNS)
         self._session.document.edit(("runs",), runs, "Add runs")
         self._session.run()

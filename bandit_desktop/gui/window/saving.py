@@ -15,7 +15,6 @@ from ..background import Background
 from ..notice import Offer
 from ..session import Session
 from .preferences import Preferences
-from .typing_in_progress import finish_typing
 
 Then = Callable[[], object]
 FILTERS = {".toml": "Experiment (*.toml)", SUFFIX: f"Experiment with results (*{SUFFIX})"}
@@ -49,11 +48,11 @@ class Saver(QObject):
 
     @property
     def is_safe(self) -> bool:
-        finish_typing()
+        self._session.finish_typing()
         return not (self._session.is_modified or self._session.has_costly_results or self.is_busy)
 
     def save(self, then: Then = _nothing) -> None:
-        finish_typing()
+        self._session.finish_typing()
         session, path = self._session, self._session.path
         if path is None:
             self.save_as(then)
@@ -75,7 +74,7 @@ class Saver(QObject):
         """The suffix decides whether results go in too."""
         session, experiment = self._session, self._session.experiment
         results = session.results if _holds_results(path) else None
-        if results is None and self._refuses_draft():
+        if results is None and not session.is_valid_for("saving"):
             return
         is_whole = not (results and (session.is_stale or session.document.problems))
 
@@ -137,9 +136,9 @@ class Saver(QObject):
         box.open()
 
     def _ask_and_write(self, caption: str, suffix: str, then: Then) -> None:
-        finish_typing()
+        self._session.finish_typing()
         session = self._session
-        if suffix != SUFFIX and self._refuses_draft():
+        if suffix != SUFFIX and not session.is_valid_for("saving"):
             return
         title = "-".join(re.findall(r"\w+", session.experiment.title.lower()))[:60]
         stem = session.path.stem if session.path else title or "experiment"
@@ -163,13 +162,6 @@ class Saver(QObject):
 
         dialog.fileSelected.connect(chosen)
         dialog.open()
-
-    def _refuses_draft(self) -> bool:
-        if problems := self._session.document.problems:
-            self._session.notify(
-                f"Correct this before saving. {problems[0]}", "error", topic="file"
-            )
-        return bool(problems)
 
     def _report(self, error: Exception) -> None:
         if not isinstance(error, FileError):
