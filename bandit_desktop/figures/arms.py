@@ -9,7 +9,7 @@ import numpy as np
 
 from ..kernel.compiling import Floats
 from ..model.bandits import Bandit
-from ..model.bandits.stationary import copies, names_of
+from ..model.bandits.stationary import copies
 from ..model.bandits.tables import TabledBandit
 from ..model.feedback import Levels, Stage
 from ..model.laws import Law, with_noise
@@ -17,7 +17,7 @@ from ..model.policies.explanation import short
 from .description import Axis, Band, Bars, Figure, Line, Mark, Panel, Points, Rule
 from .palette import Colour
 
-MOST_ROWS = 8
+MOST_ROWS = 10
 _RISE = 0.8  # The height of the tallest shape, in rows,
 _FLOOR = 0.4  # and how far below its name a row's baseline lies.
 _TAIL = 0.005  # The share of an unbounded arm that may lie beyond each edge.
@@ -29,17 +29,25 @@ class Cuts:
 
     stage: int
     levels: Levels
+    is_computed: bool
 
     def moved(self, handle: str, value: float, span: float) -> Levels | None:
-        """The stage with one threshold dragged, as finely as a pointer can over this span.
+        """The stage with one threshold dragged along an axis of this span.
 
         None if it was dropped on another threshold.
         """
         thresholds = list(self.levels.thresholds)
-        thresholds[int(handle)] = round(value, 2 - math.floor(math.log10(span))) + 0.0
+        if self.is_computed:
+            thresholds = [rounded(threshold, span / 100) for threshold in thresholds]
+        thresholds[int(handle)] = rounded(value, span)
         if len(set(thresholds)) < len(thresholds):
             return None
         return self.levels.replace(thresholds=sorted(thresholds))
+
+
+def rounded(value: float, span: float) -> float:
+    """As finely as a pointer can pick a value from this span."""
+    return round(value, 2 - math.floor(math.log10(span / 2))) + 0.0
 
 
 @dataclass(frozen=True)
@@ -50,50 +58,51 @@ class ArmsPicture:
     cuts: Cuts | None
 
 
-def arms_picture(bandit: Bandit, feedback: tuple[Stage, ...] = ()) -> ArmsPicture:
-    """The distribution of each arm in a row of its own, or the means along their parameter."""
+def arms_picture(bandit: Bandit, feedback: tuple[Stage, ...] = (), table: int = 0) -> ArmsPicture:
+    """The distribution of each arm in a row of its own, or the means along their parameter.
+
+    Of a bandit with several states or phases, one table is shown.
+    """
     stages = bandit.signal(feedback).stages
-    found = (Cuts(at, stage) for at, stage in enumerate(stages) if isinstance(stage, Levels))
-    cuts = next(found, None)
-    names, laws = _arms(bandit)
-    means = np.array([law.expectation for law in laws])
-    positions = bandit.positions
+    cuts = _first_cuts(feedback, stages)
+    batches, thresholds = (stages[: cuts.stage], cuts.levels.thresholds) if cuts else ((), ())
+    names, laws, are_typical = _arms(bandit, table)
+    means, positions = np.array([law.expectation for law in laws]), bandit.positions
     chosen = _sample(means, MOST_ROWS) if positions is None else _evenly(len(laws), 200)
     shown = [laws[arm] for arm in chosen]
-    batches = stages[: cuts.stage] if cuts else ()
     for batch in batches:
         shown = [batch.seen(law) for law in shown]
-    thresholds = cuts.levels.thresholds if cuts else ()
-    low, high = _limits(shown, thresholds)
-    rewards = Axis("Mean of a batch" if batches else "Reward", limits=(low, high))
+    low, high = limits = _limits(shown, thresholds)
+    label = "Batch mean" if batches else "Reward"
     if positions is None:
-        if len(chosen) < len(laws):
-            rewards = Axis(
-                f"{rewards.label}, for {len(chosen)} of {len(laws):,} arms", limits=(low, high)
-            )
-        shown_names = [names[arm] for arm in chosen]
-        is_best = (means[chosen] == means.max()) | (not bandit.is_stationary)
-        marks = [*_rows(shown_names, shown, is_best, low, high), *_rules("x", thresholds)]
-        arms = Axis("", categories=shown_names, limits=(-0.55, len(shown) - 0.45))
-        panel, rows = Panel(rewards, arms, marks), len(shown)
+        sample = f", {len(chosen)} of {len(laws):,} arms" if len(chosen) < len(laws) else ""
+        rewards = Axis(f"{label} (dots are means){sample}", limits=limits)
+        names, rows = [names[arm] for arm in chosen], len(chosen)
+        is_best = (means[chosen] == means.max()) | are_typical
+        marks = [*_rows(names, shown, is_best, low, high), *_rules("x", thresholds)]
+        panel = Panel(rewards, Axis("", categories=names, limits=(-0.55, rows - 0.45)), marks)
     else:
-        marks = [*_response(positions[chosen], shown), *_rules("y", thresholds)]
-        panel, rows = Panel(Axis(getattr(bandit, "parameter", "")), rewards, marks), 5
+        marks, rows = [*_response(positions[chosen], shown), *_rules("y", thresholds)], 5
+        panel = Panel(Axis(getattr(bandit, "parameter", "")), Axis(label, limits=limits), marks)
     return ArmsPicture(Figure("arms", "Rewards of the arms", [panel]), rows, high - low, cuts)
 
 
-def _arms(bandit: Bandit) -> tuple[Sequence[str], Sequence[Law]]:
-    if bandit.laws is not None:
-        return bandit.names, bandit.laws
+def _first_cuts(feedback: Sequence[Stage], fitted: Sequence[Stage]) -> Cuts | None:
+    for index, stage in enumerate(fitted):
+        if isinstance(stage, Levels):
+            return Cuts(index, stage, not isinstance(feedback[index], Levels))
+    return None
+
+
+def _arms(bandit: Bandit, table: int) -> tuple[Sequence[str], Sequence[Law], bool]:
+    """Names and laws, and whether they only stand for arms that differ from run to run."""
     if isinstance(bandit, TabledBandit):
-        tables = bandit.tables
-        titles = bandit.state_names or [f"Phase {number + 1}" for number in range(len(tables))]
-        names = [f"{title}: {name}" for title in titles for name in names_of(tables[0])]
-        return names, [with_noise(arm, bandit.noise) for arms in tables for arm in copies(arms)]
-    if not bandit.knows_means:
-        return bandit.names, bandit.typical_laws
+        arms = copies(bandit.tables[min(table, len(bandit.tables) - 1)])
+        return bandit.names, [with_noise(arm, bandit.noise) for arm in arms], False
+    if bandit.laws is not None or not bandit.knows_means:
+        return bandit.names, bandit.laws or bandit.typical_laws, False
     typical = {f"If mean {short(law.expectation)}": law for law in bandit.typical_laws}
-    return list(typical), list(typical.values())
+    return list(typical), list(typical.values()), True
 
 
 def _evenly(count: int, most: int) -> list[int]:

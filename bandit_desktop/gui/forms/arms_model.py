@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cache
+from itertools import accumulate
 from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, Signal
@@ -35,15 +36,16 @@ class ArmsModel(QAbstractTableModel):
     def __init__(self) -> None:
         super().__init__()
         self.arms: Sequence[Any] = ()
-        self._kinds: list[type[Distribution]] = []
+        self.kinds: list[type[Distribution]] = []
         self._faults: dict[tuple[Any, ...], str] = {}
+        self._firsts: list[int] = []
         self._rows, self._columns = 0, 3
 
     def display(self, arms: Sequence[Any], problems: Problems) -> None:
         if arms is not self.arms:
-            self.arms = arms
+            self.arms, self._firsts = arms, []
             classes = {class_of(a, Distribution) if type(a) is dict else type(a) for a in arms}
-            self._kinds = list(classes)
+            self.kinds = list(classes)
             self._reshape(len(arms), 3 + max(map(len, map(parameters, classes)), default=0))
         self._faults = {problem.path[:2]: problem.cause for problem in problems}
         self.headerDataChanged.emit(Qt.Orientation.Horizontal, 0, self._columns - 1)
@@ -71,7 +73,7 @@ class ArmsModel(QAbstractTableModel):
 
     @property
     def has_lists(self) -> bool:
-        fields = (kind.model_fields[name] for kind in self._kinds for name in parameters(kind))
+        fields = (kind.model_fields[name] for kind in self.kinds for name in parameters(kind))
         return any(Notation.of(field).is_list for field in fields)
 
     def rowCount(self, parent: Index = _ROOT) -> int:
@@ -82,6 +84,15 @@ class ArmsModel(QAbstractTableModel):
 
     def kind_at(self, row: int) -> type[Distribution]:
         return class_of(self.arms[row], Distribution)
+
+    def name_at(self, row: int) -> str:
+        """As figures name the row's first arm."""
+        if name := part_at(self.arms[row], ("name",)):
+            return str(name)
+        if not self._firsts:
+            counts = (part_at(arm, ("count",)) for arm in self.arms)
+            self._firsts = list(accumulate((n if type(n) is int else 1 for n in counts), initial=1))
+        return f"Arm {self._firsts[row]}"
 
     def setting_at(self, index: Index) -> str | None:
         """The name of a cell's setting, or None if the row's kind has no use for the cell."""
@@ -106,7 +117,9 @@ class ArmsModel(QAbstractTableModel):
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = 0) -> Any:
         if orientation != Qt.Orientation.Horizontal or role != Role.DisplayRole:
             return None
-        titles = {self._title(kind, section) for kind in self._kinds or [Distribution]}
+        if section == self._columns - 1 > 4:
+            return "×"  # Copies, where room is short.
+        titles = {self._title(kind, section) for kind in self.kinds or [Distribution]}
         return titles.pop() if len(titles) == 1 else "Settings" if section == 2 else ""
 
     def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
@@ -131,9 +144,11 @@ class ArmsModel(QAbstractTableModel):
         if role == Role.AccessibleTextRole:
             return f"{title}: {text}"
         if name == "name":
-            return text or "Unnamed"
+            return self.name_at(row)
         is_headed = self.headerData(index.column(), Qt.Orientation.Horizontal) == title
-        return text if is_headed else f"{title} {text}"
+        return (
+            text if is_headed or name == "count" or isinstance(value, tuple) else f"{title} {text}"
+        )
 
     def ask(self, index: Index, value: Any) -> None:
         """Ask for a cell's setting to change."""

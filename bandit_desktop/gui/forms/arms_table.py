@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from PySide6.QtCore import QAbstractItemModel, QModelIndex, Qt, QTimer
+from PySide6.QtCore import QAbstractItemModel, QItemSelectionModel, QModelIndex, Qt, QTimer
 from PySide6.QtGui import QAction, QGuiApplication, QKeyEvent, QKeySequence, QResizeEvent
 from PySide6.QtWidgets import (
     QHeaderView,
@@ -104,7 +104,7 @@ class ArmsTable(Editor):
             return sentence(problem.cause)
         row = int(problem.path[0])
         fields = self.model.kind_at(row).model_fields
-        place = [part_at(self.model.arms, (row, "name"))[:40] or f"Row {row + 1}"]
+        place = [self.model.name_at(row)[:40]]
         place += [fields[name].title for name in problem.path[1:2] if name in fields]
         return f"{', '.join(place)}: {problem.cause}"
 
@@ -122,11 +122,12 @@ class _View(QTableView):
         self.setEditTriggers(self.EditTrigger.EditKeyPressed | self.EditTrigger.AnyKeyPressed)
         self.verticalHeader().hide()
         self.verticalHeader().setMinimumSectionSize(1)
-        self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 7)
+        self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 6)
         header = self.horizontalHeader()
         header.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
         header.setDefaultAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter)
-        header.setHighlightSections(False)
+        # The header would otherwise look through every selected row each time it is painted.
+        header.setSelectionModel(QItemSelectionModel(model, header))
         header.setSectionsClickable(False)
         self.clicked.connect(self._edit_clicked)
 
@@ -135,10 +136,15 @@ class _View(QTableView):
         rows = min(max(self._model.rowCount(), 1), MOST_VISIBLE_ROWS)
         height = rows * self.verticalHeader().defaultSectionSize() + 2 * self.frameWidth()
         self.setFixedHeight(height + self.horizontalHeader().sizeHint().height())
-        copies = self.fontMetrics().horizontalAdvance("Copies") + 12
-        shares = [5, 4, *[5 if self._model.has_lists else 3] * (self._model.columnCount() - 3)]
-        room = self.viewport().width() - copies
-        for index, width in enumerate([*(room * s // sum(shares) for s in shares), copies]):
+        model, metrics = self._model, self.fontMetrics()
+        settings = model.columnCount() - 3
+        copies = metrics.horizontalAdvance("Copies" if settings < 3 else "999") + 10
+        titles = (metrics.horizontalAdvance(kind.title) + 12 for kind in model.kinds)
+        kind = min(max(titles, default=50), 96 if settings < 2 else 66)
+        shares = [5, *[5 if model.has_lists or len(model.kinds) > 1 else 3] * settings]
+        room = self.viewport().width() - copies - kind
+        name, *others = (room * share // sum(shares) for share in shares)
+        for index, width in enumerate([name, kind, *others, copies]):
             self.setColumnWidth(index, width)
 
     def resizeEvent(self, event: QResizeEvent) -> None:

@@ -130,10 +130,12 @@ class ParagraphField(QPlainTextEdit):
         self._fit()
 
     def _fit(self) -> None:
-        lines = min(max(self.document().size().height(), 1), MOST_LINES)  # Counted in lines here.
+        """Grow with the text, and scroll only when it is long."""
+        lines = self.document().size().height()  # A plain document counts its height in lines.
         margins = self.contentsMargins()
-        edges = margins.top() + margins.bottom() + 2 * self.document().documentMargin() + 1
-        self.setFixedHeight(math.ceil(lines * QFontMetricsF(self.font()).lineSpacing() + edges))
+        edges = margins.top() + margins.bottom() + 2 * self.document().documentMargin() + 2
+        line = math.ceil(QFontMetricsF(self.font()).height())
+        self.setFixedHeight(round(min(max(lines, 1), MOST_LINES) * line + edges))
 
     def display(self, text: str) -> None:
         if text != self._shown:

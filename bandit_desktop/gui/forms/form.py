@@ -1,5 +1,7 @@
 """Forms made from the model's declarations."""
 
+import inspect
+import re
 from collections.abc import Callable, Collection, Mapping
 from functools import partial
 from typing import Any, Generic
@@ -20,6 +22,7 @@ from .fields import TypedField
 from .grid import FieldGrid
 from .nested import KindChoice, KindEditor, Slot, SpecList
 from .notation import Notation
+from .pager import Pager
 from .parts import Note, column, sentence
 from .stages import StageList
 
@@ -35,7 +38,7 @@ class SpecForm(FieldGrid):
     def __init__(
         self, spec_class: type[Spec], omit: Collection[str] = (), editors: Editors | None = None
     ) -> None:
-        fields = {name: f for name, f in spec_class.model_fields.items() if name not in omit}
+        fields = {name: f for name, f in _own_fields_first(spec_class).items() if name not in omit}
         super().__init__(
             {(name,): field for name, field in fields.items()},
             partial(editor_for, owner=spec_class, editors=editors),
@@ -124,4 +127,17 @@ def _nested_editor(
         allows = getattr(owner, "can_hold", lambda kind: True)
         return KindEditor(title, KindChoice(held, title, allows, unset), slot)
 
-    return SpecList(title, held, make_one) if notation.is_list else make_one()
+    if not notation.is_list:
+        return make_one()
+    noun = re.sub(r"(?<=.)([A-Z])", r" \1", held.__name__).capitalize()
+    if any(class_held(inner) is Distribution for inner in held.model_fields.values()):
+        return Pager(title, noun, make_one())
+    return SpecList(title, noun, held, make_one)
+
+
+def _own_fields_first(spec_class: type[Spec]) -> dict[str, FieldInfo]:
+    """What a class declares itself matters more to its user than what it inherits."""
+    names = (name for base in spec_class.__mro__ for name in inspect.get_annotations(base))
+    return {
+        name: spec_class.model_fields[name] for name in names if name in spec_class.model_fields
+    }

@@ -11,13 +11,13 @@ from PySide6.QtWidgets import QGridLayout, QWidget
 from ...model.problems import Path, Problem
 from ...model.spec import hints
 from ..draft import Problems, below, part_at
-from ..theme import tip
+from ..theme import styled, tip
 from .editors import Choice, Editor, Leaf, Tick, Typed
 from .fields import TypedField
 from .parts import GAP, Fold, Note, caption, column, row
 
 COLUMNS = 6
-_LETTERS_IN_A_THIRD = 15
+_LETTERS_IN_A_THIRD = 17
 
 
 @dataclass(frozen=True)
@@ -46,7 +46,9 @@ class FieldGrid(Editor):
         self._column = column(usual, spacing=2)
         self.setLayout(self._column)
         if self._rare:
-            self.more = Fold(", ".join(_title(*item) for item in self._rare.items()))
+            self.more = styled(
+                Fold(", ".join(_title(*item) for item in self._rare.items())), "muted"
+            )
             self.more.toggled.connect(self._unfold)
             self._column.addLayout(row(self.more, None))
 
@@ -83,19 +85,35 @@ class FieldGrid(Editor):
         grid.setContentsMargins(0, 0, 0, 0)
         for index in range(COLUMNS):
             grid.setColumnStretch(index, 1)
-        line, used = -2, COLUMNS
-        for path, field in fields.items():
-            editor, title = self._make_editor(path, field), _title(path, field)
-            span = _span(editor, field)
-            if used + span > COLUMNS:
-                line, used, note = line + 2, 0, Note("error")
-                grid.addWidget(note, line + 1, 0, 1, COLUMNS)
-            cell = _titled(editor, title, field.description or "")
-            grid.addWidget(cell, line, used, 1, span, Qt.AlignmentFlag.AlignBottom)
-            used += span
-            self.relay(editor, path)
-            self._entries[path] = _Entry(field, title, editor, note)
+        editors = {path: self._make_editor(path, field) for path, field in fields.items()}
+        for line, spans in enumerate(_lines(editors, fields)):
+            note, used = Note("error"), 0
+            for path, span in spans.items():
+                editor, field = editors[path], fields[path]
+                cell = _titled(editor, _title(path, field), field.description or "")
+                grid.addWidget(cell, 2 * line, used, 1, span, Qt.AlignmentFlag.AlignBottom)
+                used += span
+                self.relay(editor, path)
+                self._entries[path] = _Entry(field, _title(path, field), editor, note)
+            grid.addWidget(note, 2 * line + 1, 0, 1, COLUMNS)
         return holder
+
+
+def _lines(
+    editors: Mapping[Path, Editor], fields: Mapping[Path, FieldInfo]
+) -> list[dict[Path, int]]:
+    """The fields of each line, with the columns that each spans."""
+    lines: list[dict[Path, int]] = []
+    for path, editor in editors.items():
+        span = _span(editor, fields[path])
+        if not lines or sum(lines[-1].values()) + span > COLUMNS:
+            lines.append({})
+        lines[-1][path] = span
+    for spans in lines:
+        widest = max(spans, key=spans.__getitem__)
+        if spans[widest] > COLUMNS // 3:  # Plain numbers keep their width, and so line up.
+            spans[widest] += COLUMNS - sum(spans.values())
+    return lines
 
 
 def _title(path: Path, field: FieldInfo) -> str:
@@ -105,7 +123,7 @@ def _title(path: Path, field: FieldInfo) -> str:
 def _span(editor: Editor, field: FieldInfo) -> int:
     """A third of a row for a number, or half if its words are long. The rest take a whole row."""
     if isinstance(editor, Typed) and isinstance(editor.field, TypedField):
-        if editor.field.notation.is_text:
+        if editor.field.notation.is_text or editor.field.notation.keywords:
             return COLUMNS // 2
         if editor.field.notation.is_list:
             return COLUMNS

@@ -11,7 +11,7 @@ from ..draft import Problems, below, class_of
 from ..theme import tip
 from .carrying import switched
 from .editors import Choice, Editor
-from .parts import GAP, Note, caption, column, discard, row, sentence, tool
+from .parts import GAP, Note, caption, column, discard, row, tool
 
 MakeForm = Callable[[type[Spec]], Editor]
 
@@ -161,16 +161,15 @@ class SpecList(ListEditor):
     """A list of any settings. A new entry starts as a copy of the last."""
 
     def __init__(
-        self, title: str, entry_class: type[Spec], make_body: Callable[[], Editor]
+        self, title: str, noun: str, entry_class: type[Spec], make_body: Callable[[], Editor]
     ) -> None:
         super().__init__(title)
-        self._entry_class, self._make_body = entry_class, make_body
-        self.add_button = tool("plus", f"Add to {title.lower()}", self._add, "Add")
-        self.column.addLayout(row(self.add_button, None))
+        self._noun, self._entry_class, self._make_body = noun, entry_class, make_body
+        self.add_button = tool("plus", f"Add to {title.lower()}", self._add, f"Add {noun.lower()}")
+        self.column.addWidget(self.add_button)
 
     def make_item(self, index: int) -> Editor:
-        name = f"{self._entry_class.__name__} {index + 1}"
-        name = sentence("".join(f" {c.lower()}" if c.isupper() else c for c in name).strip())[:-1]
+        name = f"{self._noun} {index + 1}"
         item = Item(caption(name, "heading"), self._make_body())
         item.header.addWidget(tool("close", f"Remove {name.lower()}", lambda: self.remove(index)))
         return item

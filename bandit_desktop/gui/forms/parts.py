@@ -1,6 +1,7 @@
 """Small widgets and layouts that all forms share."""
 
 from collections.abc import Callable, Iterable
+from functools import cache
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import (
@@ -9,6 +10,8 @@ from PySide6.QtWidgets import (
     QLabel,
     QLayout,
     QMenu,
+    QStyle,
+    QStyleOptionToolButton,
     QToolButton,
     QVBoxLayout,
     QWidget,
@@ -17,6 +20,7 @@ from PySide6.QtWidgets import (
 from .. import theme
 
 GAP = 6
+_icon = cache(theme.icon)  # Each row of a list wants the same few.
 
 
 class Note(QLabel):
@@ -43,13 +47,16 @@ class Fold(QToolButton):
         self.setText(text)
         self.setCheckable(True)
         self.setMinimumWidth(1)
-        self.setStyleSheet("QToolButton:checked:!hover { background: transparent; }")
         self.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
         self.toggled.connect(self._turn_arrow)
         self._turn_arrow()
 
+    def initStyleOption(self, option: QStyleOptionToolButton) -> None:
+        super().initStyleOption(option)
+        option.state &= ~QStyle.StateFlag.State_On  # The arrow says it, with no need of a tint.
+
     def _turn_arrow(self) -> None:
-        self.setIcon(theme.icon("chevron-down" if self.isChecked() else "chevron-right", "muted"))
+        self.setIcon(_icon("chevron-down" if self.isChecked() else "chevron-right", "muted"))
 
 
 def tool(icon: str, name: str, action: Callable[[], object], text: str = "") -> QToolButton:
@@ -67,7 +74,7 @@ def menu_tool(icon: str, name: str, menu: QMenu, text: str = "") -> QToolButton:
 
 def _button(icon: str, name: str, text: str) -> QToolButton:
     button = QToolButton(autoRaise=True)
-    button.setIcon(theme.icon(icon, "accent" if text else "muted"))
+    button.setIcon(_icon(icon, "accent" if text else "muted"))
     button.setText(text)
     if text:
         button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)

@@ -10,12 +10,13 @@ from ...figures.arms import MOST_ROWS, ArmsPicture, arms_picture
 from ...model.bandits import Bandit
 from ...model.feedback import Stage
 from ..background import Background
+from ..theme import styled
 from .parts import column
 
 if TYPE_CHECKING:
     from ..plots import FigureWidget
 
-_AXIS_HEIGHT, _ROW_HEIGHT = 50, 17
+_AXIS_HEIGHT, _ROW_HEIGHT = 54, 17
 
 
 class Picture(QWidget):
@@ -26,19 +27,20 @@ class Picture(QWidget):
         super().__init__()
         self.background = Background(self)
         self.plot: FigureWidget | None = None
-        self._wanted: tuple[Bandit, tuple[Stage, ...]] | None = None
+        self._wanted: tuple[Bandit, tuple[Stage, ...], int] | None = None
         self._shown: ArmsPicture | None = None
         self._column = column()
-        self.setLayout(self._column)
+        self._column.setContentsMargins(4, 4, 4, 2)
+        styled(self, "card").setLayout(self._column)
 
-    def show_arms(self, bandit: Bandit, feedback: tuple[Stage, ...]) -> None:
-        if self._wanted and self._wanted[0] is bandit and self._wanted[1] == feedback:
+    def show_arms(self, bandit: Bandit, feedback: tuple[Stage, ...], table: int) -> None:
+        if self._wanted and self._wanted[0] is bandit and self._wanted[1:] == (feedback, table):
             return
         if self._wanted is None:
             self._fit(min(bandit.size, MOST_ROWS))
-        self._wanted = bandit, feedback
+        self._wanted = bandit, feedback, table
         self.background.cancel()
-        self.background.run(partial(arms_picture, bandit, feedback), self._draw)
+        self.background.run(partial(arms_picture, *self._wanted), self._draw)
 
     def _fit(self, rows: int) -> None:
         self.setFixedHeight(_AXIS_HEIGHT + _ROW_HEIGHT * max(rows, 4))

@@ -5,6 +5,7 @@ from typing import Any
 
 from PySide6.QtCore import Signal
 
+from ...figures.arms import rounded
 from ...model.bandits import Bandit, Replay
 from ...model.experiment import Experiment
 from ...model.feedback import Levels, Stage, Stars, describe
@@ -22,6 +23,7 @@ from .editors import Editor
 from .form import SpecForm, editor_for
 from .grid import FieldGrid
 from .nested import KindChoice, Slot
+from .pager import Pager
 from .parts import Note, caption, discard, sentence, tool
 from .picture import Picture
 from .section import Section
@@ -70,6 +72,7 @@ class BanditSection(Section):
         self.about, self.slot, self.picture = Note("muted"), Slot(Bandit, _bandit_form), Picture()
         for part in (self.about, self.slot, self.picture):
             self.body.addWidget(part)
+        self._pager: Pager | None = None
         self.relay(self.slot, ("bandit",))
         self.picture.dragged.connect(self._move_threshold)
         self.choice.edited.connect(
@@ -81,7 +84,15 @@ class BanditSection(Section):
         self.choice.display(bandit, own)
         self.about.say([_about(bandit)])
         self.slot.display(bandit, own)
-        self.picture.show_arms(*footing(self.document)[1:])
+        if (pager := self.slot.form and self.slot.form.findChild(Pager)) is not self._pager:
+            self._pager = pager
+            if pager:
+                pager.turned.connect(self._draw)
+        self._draw()
+
+    def _draw(self) -> None:
+        _, bandit, feedback = footing(self.document)
+        self.picture.show_arms(bandit, feedback, self._pager.page if self._pager else 0)
 
     def _move_threshold(self, stage: int, levels: Levels) -> None:
         self.document.edit(("feedback", stage), levels, "Move threshold")
@@ -135,7 +146,9 @@ class FeedbackSection(Section):
 
     def _first_levels(self) -> Stage:
         _, bandit, feedback = footing(self.document)
-        return bandit.signal((*feedback, Stars(count=2))).stages[-1]
+        likes = bandit.signal((*feedback, Stars(count=2))).stages[-1]
+        assert isinstance(likes, Levels)
+        return Levels(thresholds=(rounded(likes.thresholds[0], min(bandit.typical_gap, 1)),))
 
 
 def _distortions(experiment: Experiment) -> tuple[str, str]:
@@ -146,11 +159,10 @@ def _thresholds_text(bandit: Bandit, feedback: tuple[Stage, ...]) -> str:
     for stage, fitted in zip(feedback, bandit.signal(feedback).stages, strict=True):
         if isinstance(fitted, Levels):
             count = len(fitted.thresholds)
-            drag = f"Drag {'it' if count == 1 else 'them'} in the picture."
             if isinstance(stage, Levels) or count > 9:
                 return f"Drag the threshold{'s' * (count > 1)} in the picture."
             listed = ", ".join(map(short, fitted.thresholds))
-            return f"Best threshold{'s' * (count > 1)}: {listed}. {drag}"
+            return f"Best threshold{'s' * (count > 1)}: {listed}. Drag one to choose your own."
     return ""
 
 
