@@ -149,8 +149,8 @@ def _rows(
             width = min(0.7 * np.diff(x).min(initial=math.inf), (high - low) / 30)
             width = max(width, (high - low) / 300)
             tops = floor - _RISE * chances / tallest
-            yield Bars(x, tops, base=floor, width=width, colour=colour, faint=True)
-        yield Points([law.expectation], [row], name=f"{name}, mean", colour=colour, in_legend=False)
+            yield Bars(x, tops, base=floor, width=width, colour=colour)
+        yield Points([law.expectation], [row], name=name, colour="ink", size=0.75, in_legend=False)
 
 
 def _density(law: Law, low: float, high: float) -> tuple[Floats, Floats]:

@@ -61,7 +61,9 @@ def class_of(data: Any, family: type[S]) -> type[S]:
     """The class of a part of a draft, valid or not."""
     if isinstance(data, family):
         return type(data)
-    return family.kinds.get(data.get("kind"), family) if issubclass(family, Kind) else family
+    if not issubclass(family, Kind):
+        return family
+    return (family.unlisted | family.kinds).get(data.get("kind"), family)
 
 
 def class_held(field: FieldInfo) -> type[Spec] | None:

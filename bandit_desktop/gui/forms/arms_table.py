@@ -139,8 +139,8 @@ class _View(QTableView):
         model, metrics = self._model, self.fontMetrics()
         settings = model.columnCount() - 3
         copies = metrics.horizontalAdvance("Copies" if settings < 3 else "999") + 10
-        titles = (metrics.horizontalAdvance(kind.title) + 12 for kind in model.kinds)
-        kind = min(max(titles, default=50), 96 if settings < 2 else 66)
+        titles = (metrics.horizontalAdvance(kind.title) + 24 for kind in model.kinds)
+        kind = min(max(titles, default=50), 110 if settings < 2 else 76 if settings < 3 else 66)
         shares = [5, *[5 if model.has_lists or len(model.kinds) > 1 else 3] * settings]
         room = self.viewport().width() - copies - kind
         name, *others = (room * share // sum(shares) for share in shares)

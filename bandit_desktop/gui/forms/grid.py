@@ -40,7 +40,8 @@ class FieldGrid(Editor):
         self._shown: tuple[Any, Problems] = None, ()
         shown = {path: field for path, field in fields.items() if not hints(field).hidden}
         rare = {path: field for path, field in shown.items() if hints(field).advanced}
-        self._rare = rare if len(rare) < len(shown) else {}
+        by_length = sorted(rare.items(), key=lambda item: len(_title(*item)))
+        self._rare = dict(by_length) if len(rare) < len(shown) else {}
         self._rare_part: QWidget | None = None
         usual = self._grid({path: field for path, field in shown.items() if path not in self._rare})
         self._column = column(usual, spacing=2)

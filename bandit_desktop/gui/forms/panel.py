@@ -2,7 +2,8 @@
 
 from typing import Any
 
-from PySide6.QtCore import QSize, Qt, QTimer, Signal
+import shiboken6
+from PySide6.QtCore import QCoreApplication, QEvent, QPoint, QSize, Qt, Signal
 from PySide6.QtGui import QFont
 from PySide6.QtWidgets import QScrollArea, QWidget
 
@@ -18,12 +19,14 @@ from .policies import PoliciesSection
 from .sections import BanditSection, FeedbackSection, GoalSection, StudySection
 
 WIDTH, LEAST_WIDTH = 380, 340
+_DEEPEST_NESTING = 16
 
 
 class ExperimentEditor(QScrollArea):
     #: A sentence about a change that came along with the one asked for.
     noticed = Signal(str)
     study_requested = Signal()
+    _rearranged = Signal(object)  # With a widget to bring into view, if any.
 
     def __init__(self, document: Document, parent: QWidget | None = None) -> None:
         super().__init__(parent, widgetResizable=True, minimumWidth=LEAST_WIDTH)
@@ -43,7 +46,8 @@ class ExperimentEditor(QScrollArea):
         self.setWidget(self._sheet)
         for section in self._sections:
             section.noticed.connect(self.noticed)
-            section.wants_seen.connect(self._reveal)
+            section.wants_seen.connect(self._rearranged)
+        self._rearranged.connect(self._settle, Qt.ConnectionType.QueuedConnection)
         self.study.requested.connect(self.study_requested)
         self.words.follow(document, ())
         document.changed.connect(self.refresh)
@@ -58,6 +62,7 @@ class ExperimentEditor(QScrollArea):
     def refresh(self) -> None:
         for section in self._sections:
             section.refresh()
+        self._rearranged.emit(None)
 
     def show_problems(self) -> None:
         """Bring the first problem into view."""
@@ -65,14 +70,17 @@ class ExperimentEditor(QScrollArea):
         notes = self._sheet.findChildren(Note)
         errors = [n for n in notes if n.property("role") == "error" and n.isVisibleTo(self)]
         if errors:
-            self._reveal(min(errors, key=lambda note: note.mapTo(self, note.rect().topLeft()).y()))
+            self._rearranged.emit(min(errors, key=lambda note: note.mapTo(self, QPoint()).y()))
 
     def sizeHint(self) -> QSize:
         return QSize(WIDTH, super().sizeHint().height())
 
-    def _reveal(self, widget: QWidget) -> None:
-        # Nested layouts take a few turns of the event loop to settle.
-        QTimer.singleShot(50, widget, lambda: self.ensureWidgetVisible(widget, 0, 8 * GAP))
+    def _settle(self, widget: QWidget | None) -> None:
+        # Qt lays out one level of nesting for each turn of its loop, and paints in between.
+        for _ in range(_DEEPEST_NESTING):
+            QCoreApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
+        if widget and shiboken6.isValid(widget):
+            self.ensureWidgetVisible(widget, 0, 8 * GAP)
 
     def _scroll_to_top(self) -> None:
         self.verticalScrollBar().setValue(0)

@@ -85,7 +85,7 @@ def _scale_in_effect(policy: Policy, experiment: Experiment) -> str:
     scale = policy.chosen_scale(experiment.task)
     origin = f", the {scale} of an observation" if isinstance(scale, str) else ""
     try:
-        return f"s = {short(policy.width(experiment.task))}{origin}."
+        return f"In effect, s = {short(policy.width(experiment.task))}{origin}."
     except Refusal:  # No s can be found, and these settings have no use for one.
         return ""
 

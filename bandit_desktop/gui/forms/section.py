@@ -21,7 +21,7 @@ class Section(Editor):
     fields: ClassVar[tuple[str, ...]]
 
     noticed = Signal(str)
-    wants_seen = Signal(QWidget)
+    wants_seen = Signal(object)
 
     def __init__(self, document: Document, title: str, beside: Sequence[QWidget | None]) -> None:
         super().__init__()
