@@ -113,14 +113,15 @@ def spans(panel: Panel, marks: Iterable[Mark]) -> tuple[Span, Span]:
     is_grid = any(isinstance(mark, HeatMap | Regions) for mark in marks)
     runs_across = is_grid or any(isinstance(mark, Area) for mark in marks)
     runs_across |= not any(isinstance(mark, Points | Bars | Rule | Label) for mark in marks)
+    may_rest = not any(isinstance(mark, Points) for mark in marks)  # Markers would be cut in half.
     return (
-        span_of(panel.x, [x for x, _ in reaches], 0 if runs_across else _MARGIN / 2),
-        span_of(panel.y, [y for _, y in reaches], 0 if is_grid else _MARGIN),
+        span_of(panel.x, [x for x, _ in reaches], 0 if runs_across else _MARGIN / 2, may_rest),
+        span_of(panel.y, [y for _, y in reaches], 0 if is_grid else _MARGIN, may_rest),
     )
 
 
-def span_of(axis: Axis, places: Iterable[Floats], margin: float = 0) -> Span:
-    """The ends of an axis that holds these places. It is never empty."""
+def span_of(axis: Axis, places: Iterable[Floats], margin: float = 0, may_rest: bool = True) -> Span:
+    """The ends of an axis that holds these places, never empty. Resting on 0 takes no margin."""
     if axis.categories:
         return -0.5, len(axis.categories) - 0.5
     limits = [math.nan if end is None else float(place(axis, end)) for end in axis.limits]
@@ -133,7 +134,7 @@ def span_of(axis: Axis, places: Iterable[Floats], margin: float = 0) -> Span:
         room = 0.5 if axis.is_log or low == 0 else abs(low) / 2
         return low - (0 if has_low else room), low + room
     room = margin * (high - low)
-    rests_on_zero = low == 0 and not axis.is_log
+    rests_on_zero = may_rest and low == 0 and not axis.is_log
     return low - (0 if has_low or rests_on_zero else room), high + (0 if has_high else room)
 
 

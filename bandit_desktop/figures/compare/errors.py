@@ -24,7 +24,7 @@ def against_budget(contest: Contest) -> Figure:
         if not errors.all():
             floor = 0.5 / max(each.runs for each in contest.entrants)
     if floor:
-        caption += " Where no run erred, a bar reaches up to the largest error that could hide."
+        caption += " Where no run erred, only the upper limit is drawn."
     x = Axis("Budget (pulls)", whole=True, switchable=True)
     y = Axis("Chance of a wrong answer", log=True, percent=True, limits=(floor, None))
     return Figure("error", "Error against budget", [Panel(x, y, marks)], caption=caption)

@@ -3,7 +3,6 @@
 import math
 from collections.abc import Callable, Sequence
 
-from ...model.policies.explanation import percent
 from ..description import Cell, Column, Table
 from ..intervals import margin, share_interval, writer
 from .contest import Contest, Entrant
@@ -38,7 +37,7 @@ def ranking_table(contest: Contest) -> Table:
     columns: Columns = [(Column("Policy"), names)]
     if score == "error":
         columns += _errors(entrants)
-        write: Callable[[float], str] = percent
+        write = _percentages(entrants, score)
     else:
         margins = [float(margin(e.se(score), e.runs)) for e in entrants]
         write = writer([e.mean(score) for e in entrants], margins)
@@ -60,12 +59,19 @@ def _cell(value: float, write: Callable[[float], str]) -> Cell:
     return Cell("–") if math.isnan(value) else Cell(write(value), value)
 
 
+def _percentages(entrants: Sequence[Entrant], measure: str) -> Callable[[float], str]:
+    """With two digits of the smallest share that so many runs can measure."""
+    least = min(max(entrant.mean(measure), 3 / entrant.runs) for entrant in entrants)
+    decimals = max(1, -1 - math.floor(math.log10(least)))
+    return lambda share: f"{share:.{decimals}%}"
+
+
 def _measure(
     entrants: Sequence[Entrant], measure: str, write: Callable[[float], str] | None = None
 ) -> tuple[Column, list[Cell]]:
     values = [entrant.mean(measure) for entrant in entrants]
-    by_measure = {"optimal": "{:.1%}".format, "error": percent, "unfinished": percent}
-    write = write or by_measure.get(measure) or writer(values)
+    is_share = measure in ("optimal", "error", "unfinished")
+    write = write or (_percentages(entrants, measure) if is_share else writer(values))
     cells = [
         Cell(
             ("≥ " if measure == "pulls" and entrant.mean("unfinished") else "") + write(value),
@@ -79,7 +85,8 @@ def _measure(
 
 def _errors(entrants: Sequence[Entrant]) -> Columns:
     ends = share_interval([e.mean("error") for e in entrants], [e.runs for e in entrants])
-    cells = [Cell(f"{percent(low)} to {percent(high)}") for low, high in zip(*ends, strict=True)]
+    write = _percentages(entrants, "error")
+    cells = [Cell(f"{write(low)} to {write(high)}") for low, high in zip(*ends, strict=True)]
     return [_measure(entrants, "error"), (_INTERVAL, cells)]
 
 

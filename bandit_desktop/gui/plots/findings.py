@@ -63,5 +63,12 @@ class FindingsPane(QScrollArea):
         frame = 2 * self.frameWidth()
         needed = max(self._list.heightForWidth(self.width() - frame), 0)
         most = self._most_lines * (self.fontMetrics().lineSpacing() + 3)
-        self.setFocusPolicy(Qt.FocusPolicy.TabFocus if needed > most else Qt.FocusPolicy.NoFocus)
+        scrolls, bar = needed > most, Qt.ScrollBarPolicy
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus if scrolls else Qt.FocusPolicy.NoFocus)
+        self.setVerticalScrollBarPolicy(
+            bar.ScrollBarAlwaysOn if scrolls else bar.ScrollBarAlwaysOff
+        )
+        self._list.setFixedHeight(
+            self._list.heightForWidth(self.viewport().width()) if scrolls else needed
+        )
         self.setFixedHeight(min(needed, most) + frame)

@@ -3,6 +3,7 @@
 The items are given places, not values, because most of pyqtgraph's ignore its own log mode.
 """
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -126,13 +127,19 @@ class _Points(Drawing):
         super().__init__(parent)
         self._bars = self._add(pg.PlotCurveItem(antialias=True))
         self._bars.setSegmentedLineMode("on")
+        self._limits = self._add(_Markers())
         self._markers = self._add(_Markers())
 
     def draw(self, mark: Points, view: Viewport) -> None:
         x, y = _points(mark, view)
         self._markers.show_at(x, y, mark, mark.size)
         self._bars.setVisible(mark.low is not None and mark.high is not None)
+        self._limits.hide()
         if mark.low is not None and mark.high is not None:
+            is_below = np.isneginf(axes.place(view.panel.y, mark.y))
+            if is_below.any() and not mark.horizontal:  # All that is known is an upper limit.
+                arrow = replace(mark, marker="down", hollow=True)
+                self._limits.show_at(x[is_below], view.y(mark.high)[is_below], arrow, mark.size)
             along, at = (view.x, y) if mark.horizontal else (view.y, x)
             ends = np.column_stack([along(mark.low), along(mark.high)])
             kept = np.isfinite(at + ends.sum(axis=1))
