@@ -111,13 +111,20 @@ def spans(panel: Panel, marks: Iterable[Mark]) -> tuple[Span, Span]:
     marks = list(marks)
     reaches = [reach for mark in marks for reach in _reaches(panel, mark)]
     is_grid = any(isinstance(mark, HeatMap | Regions) for mark in marks)
-    runs_across = is_grid or any(isinstance(mark, Area) for mark in marks)
-    runs_across |= not any(isinstance(mark, Points | Bars | Rule | Label) for mark in marks)
+    has_stack = any(isinstance(mark, Area) for mark in marks)
+    runs_across = is_grid or has_stack or all(map(_runs_across, marks))
     may_rest = not any(isinstance(mark, Points) for mark in marks)  # Markers would be cut in half.
     return (
         span_of(panel.x, [x for x, _ in reaches], 0 if runs_across else _MARGIN / 2, may_rest),
         span_of(panel.y, [y for _, y in reaches], 0 if is_grid else _MARGIN, may_rest),
     )
+
+
+def _runs_across(mark: Mark) -> bool:
+    """Whether it may touch the panel's sides."""
+    if isinstance(mark, Rule):
+        return mark.axis == "y"
+    return isinstance(mark, Line | Band) and len(mark.x) > 1
 
 
 def span_of(axis: Axis, places: Iterable[Floats], margin: float = 0, may_rest: bool = True) -> Span:

@@ -47,6 +47,8 @@ class _Layout:
             self._order = bandit.ranking if is_ranked else self._order
             label = "Arms from best to worst" if is_ranked else "Arm"
             self.axis = Axis(label, log=is_many, whole=True, switchable=True)
+        fits = size * len(self.entrants) <= _MOST_BARS
+        self._has_lanes = fits and (self.is_named or positions is not None)
         self.note = " Neighbouring arms are averaged." if len(self._starts) < size else ""
 
     def pooled(self, values: Floats) -> Floats:
@@ -60,7 +62,7 @@ class _Layout:
     def amounts(self, values: Sequence[Floats]) -> list[Mark]:
         """Bars side by side while they fit, and curves after that."""
         pairs = list(zip(self.entrants, values, strict=True))
-        if not self.is_named or len(self.x) * len(pairs) > _MOST_BARS:
+        if not self._has_lanes:
             return [entrant.line(self.x, self.pooled(amounts)) for entrant, amounts in pairs]
         width = 0.9 * self._lane
         return [Bars(self._beside(e), amounts, width=width, **e.look) for e, amounts in pairs]
@@ -80,7 +82,7 @@ class _Layout:
 
     @property
     def _lane(self) -> float:
-        return min(0.8 / len(self.entrants), 0.25)
+        return float(self.x[1] - self.x[0]) * min(0.8 / len(self.entrants), 0.35)
 
     def _beside(self, entrant: Entrant) -> Floats:
         return self.x + self._lane * (self.entrants.index(entrant) - (len(self.entrants) - 1) / 2)

@@ -58,6 +58,8 @@ def _headline(contest: Contest) -> str:
         return f"In a single run, {best.name} has {_feat(best, score)}. {luck}"
     if not others:
         return f"{best.name} has {_feat(best, score)}."
+    if level := [each.entrant.name for each in others if each.to_best and each.to_best.size == 0]:
+        return f"{_listed([best.name, *level])} are level, with {_feat(best, score)}."
     close = [each.entrant.name for each in others if each.to_best and not each.to_best.is_real]
     if close:
         doubt = f"but is not clearly ahead of {_listed(close)}"
@@ -68,11 +70,11 @@ def _headline(contest: Contest) -> str:
 
 
 def _feat(entrant: Entrant, score: str) -> str:
-    value, pulls = entrant.mean(score), short(entrant.mean("pulls"))
+    value, pulls = entrant.mean(score), counted(round(entrant.mean("pulls")), "pull")
     if score == "regret":
-        return f"a regret of {short(value)} in {pulls} pulls"
+        return f"a regret of {short(value)} in {pulls}"
     if score == "pulls":
-        return f"{'at least ' if entrant.mean('unfinished') else ''}{pulls} pulls on average"
+        return f"{'at least ' if entrant.mean('unfinished') else ''}{pulls} on average"
     if value == 0:
         limit = float(share_interval(0, entrant.runs)[1])
         return (

@@ -39,7 +39,8 @@ def standings(contest: Contest) -> list[Standing]:
 
 
 def _gap(ahead: Entrant, behind: Entrant, score: str, risk: float) -> Gap:
-    size = abs(behind.mean(score) - ahead.mean(score))
+    is_level = math.isclose(behind.mean(score), ahead.mean(score))  # But for rounding.
+    size = 0.0 if is_level else abs(behind.mean(score) - ahead.mean(score))
     if ahead.results is behind.results:
         se = float(ahead.summary.paired_se()[ahead.index, behind.index])
     else:
@@ -49,8 +50,7 @@ def _gap(ahead: Entrant, behind: Entrant, score: str, risk: float) -> Gap:
     reach = float(margin(se, min(ahead.runs, behind.runs), risk))
     # Pulls that were cut off at the cap might have gone on to overtake any number.
     is_bound = score == "pulls" and ahead.mean("unfinished") > 0
-    is_rounding = size <= 1e-9 * abs(ahead.mean(score))
-    return Gap(size, reach, size > reach and not is_bound and not is_rounding)
+    return Gap(size, reach, size > reach and not is_bound)
 
 
 def _chance_of_errors(ahead: Entrant, behind: Entrant, se: float) -> float:

@@ -101,6 +101,9 @@ def _verdict(ranked: Sequence[Standing], place: int) -> str:
     standing = ranked[place]
     if standing.entrant.runs == 1:
         return "One run cannot tell"
+    gap = (standing if place else ranked[1]).to_best
+    if gap and gap.size == 0:
+        return "Level at the top"
     if standing.to_best is None or standing.to_previous is None:
         is_clear = all(other.to_best and other.to_best.is_real for other in ranked[1:])
         return "Clearly best" if is_clear else "Best, but not clearly"
