@@ -87,6 +87,17 @@ class MainWindow(QMainWindow):
         self.tabs.setFocus()
         self.recovery.offer_orphans()
 
+    @property
+    def is_settled(self) -> bool:
+        """Whether nothing is running, on its way to the disk, or waiting to be drawn."""
+        return (
+            self.is_built
+            and not self.session.is_running
+            and self.editor.is_settled
+            and self.tabs.current_view().is_settled
+            and not any(background.is_busy for background in self.findChildren(Background))
+        )
+
     def set_theme(self, mode: theme.Mode) -> None:
         self.preferences.theme_mode = mode
         theme.apply(mode)

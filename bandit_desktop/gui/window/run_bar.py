@@ -38,8 +38,8 @@ class RunBar(QToolBar):
             "&More runs", ["Ctrl+Shift+M"], self._add_runs, "Double the runs, keeping those done"
         )
         self.pin = self._add("P&in", ["Ctrl+K"], self._pin, "Keep these results beside the next")
+        self.removeAction(self.pin)  # Its button is in Compare, beside what it pins.
         self.pause.setCheckable(True)
-        self.pin.setCheckable(True)
         primary = theme.styled(self.button(self.run), "primary")
         primary.setMinimumWidth(primary.fontMetrics().horizontalAdvance("Continue") + 64)
 
@@ -69,7 +69,6 @@ class RunBar(QToolBar):
             (self.pause, "pause"),
             (self.stop, "stop"),
             (self.more, "plus"),
-            (self.pin, "pin-outline"),
         ):
             action.setIcon(theme.icon(name, "paper" if action is self.run else "ink"))
 
@@ -108,8 +107,7 @@ class RunBar(QToolBar):
         self.stop.setEnabled(session.is_running)
         self.more.setEnabled(bool(session.results) and not session.is_stale)
         self.pin.setEnabled(bool(session.results or session.pinned))
-        self.pin.setChecked(bool(session.pinned))
-        self.pin.setText("Unp&in" if session.pinned else "P&in")
+        self.pin.setText("Unp&in results" if session.pinned else "P&in results")
         if session.phase == self._phase == Phase.RUNNING:
             self._show_progress_soon()
         else:
