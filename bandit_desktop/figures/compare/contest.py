@@ -1,13 +1,14 @@
 """The policies that are compared: those of the results, and any that were pinned."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import count
 from typing import TypedDict
 
+from ...engine.loop import FINALS
 from ...engine.results import Results
-from ...engine.summary import Curve, Summary
+from ...engine.summary import Curve, Estimate, Summary
 from ...kernel.compiling import Floats
 from ...model.experiment import Experiment
 from ..description import Line, Numbers
@@ -24,6 +25,7 @@ class Entrant:
     """One policy's part of some results."""
 
     results: Results
+    finals: Mapping[str, Estimate]
     index: int
     name: str
     colour: int
@@ -46,10 +48,10 @@ class Entrant:
         return Line(x, y, dash="dashed" if self.is_pinned else "solid", marked=marked, **self.look)
 
     def mean(self, measure: str) -> float:
-        return float(self.summary.final(measure).mean[self.index])
+        return float(self.finals[measure].mean[self.index])
 
     def se(self, measure: str) -> float:
-        return float(self.summary.final(measure).se[self.index])
+        return float(self.finals[measure].se[self.index])
 
     def by_arm(self, measure: str) -> Floats:
         return self.summary.by_arm(measure)[self.index, :]
@@ -77,20 +79,26 @@ class Contest:
             return None
         return pinned if pinned.experiment.measures == self.experiment.measures else None
 
+    @property
+    def sources(self) -> Sequence[Results]:
+        return [self.results, self.rival] if self.rival else [self.results]
+
     @cached_property
     def entrants(self) -> Sequence[Entrant]:
         """A policy's colour is its place in the list. Pinned, it shares its namesake's."""
-        labels = self.results.labels
-        entrants = [Entrant(self.results, i, label, i) for i, label in enumerate(labels)]
-        if self.rival:
-            spare = count(len(labels))
-            for index, label in enumerate(self.rival.labels):
+        labels, entrants = self.results.labels, []
+        spare = count(len(labels))
+        for results in self.sources:
+            finals = {measure: results.final(measure) for measure in FINALS}
+            is_pinned = results is self.rival
+            for index, label in enumerate(results.labels):
+                name = f"{label} (pinned)" if is_pinned else label
                 colour = labels.index(label) if label in labels else next(spare)
-                entrants.append(Entrant(self.rival, index, f"{label} (pinned)", colour, True))
+                entrants.append(Entrant(results, finals, index, name, colour, is_pinned))
         return entrants
 
     def curves(self, measure: str) -> list[tuple[Entrant, Curve]]:
         """Each entrant with its own row of a curve."""
-        whole = {each: each.curve(measure) for each in (self.results, self.rival) if each}
+        whole = {each: each.curve(measure) for each in self.sources}
         pairs = [(entrant, whole[entrant.results]) for entrant in self.entrants]
         return [(e, Curve(all_.pulls, all_.mean[e.index], all_.se[e.index])) for e, all_ in pairs]

@@ -33,8 +33,7 @@ def stopping_times(contest: Contest) -> Figure:
 
 def _boxes(contest: Contest, x: Axis, rules: Sequence[Rule] = ()) -> Panel:
     entrants, shares = contest.entrants, (0.05, 0.25, 0.5, 0.75, 0.95, 1)
-    sources = [each for each in (contest.results, contest.rival) if each]
-    quantiles = np.concatenate([each.summary.quantiles(shares) for each in sources])
+    quantiles = np.concatenate([each.summary.quantiles(shares) for each in contest.sources])
     marks: list[Mark] = [*rules]
     thickness = min(0.6, 0.12 * len(entrants))
     for row, (entrant, each) in enumerate(zip(entrants, quantiles[:, :, None], strict=True)):

@@ -81,7 +81,6 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
         self._held: tuple[_Plot, Rule] | None = None
         self._has_dragged = False
         super().__init__(background=None)
-        self.setAntialiasing(True)
         self.setViewportUpdateMode(QGraphicsView.ViewportUpdateMode.FullViewportUpdate)
         self.setCacheMode(QGraphicsView.CacheModeFlag.CacheNone)
         self.scene().setItemIndexMethod(QGraphicsScene.ItemIndexMethod.NoIndex)
@@ -120,7 +119,7 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
         for number, (plot, frame) in enumerate(zip(self._shown, frames, strict=True)):
             column = [each.margins for each in frames[number % columns :: columns]]
             left, right = max(m.left() for m in column), max(m.right() for m in column)
-            plot.draw(frame, frame.fit(left, right))
+            plot.draw(frame, frame.fit(left, right, self.devicePixelRatioF()))
         for plot in self._plots:
             plot.box.setVisible(plot in self._shown)
         self._point_at(self._pointer)
@@ -147,7 +146,6 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
 
     def drawBackground(self, painter: QPainter, rect: QRectF | QRect) -> None:
         painter.save()
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
         painter.fillRect(rect, QColor(theme.palette().paper))
         for plot in self._shown:
             plot.frame.paint(painter)

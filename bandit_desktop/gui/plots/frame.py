@@ -48,11 +48,11 @@ class Frame:
         #: The room that it needs around the marks. Panels in a column take the widest.
         self.margins = QMarginsF(self._breadth(panel.y, self._y_ticks), top, right, bottom)
 
-    def fit(self, left: float, right: float) -> Viewport:
+    def fit(self, left: float, right: float, ratio: float) -> Viewport:
         margins = QMarginsF(left, self.margins.top(), right, self.margins.bottom())
         area = QRectF(self._cell.marginsRemoved(margins).toRect())
         area.setSize(area.size().expandedTo(QRectF(0, 0, 1, 1).size()))
-        self._view = Viewport(self._panel, *self._spans, area)
+        self._view = Viewport(self._panel, *self._spans, area, ratio)
         self._x_ticks = self._level_ticks()
         return self._view
 

@@ -8,9 +8,14 @@ from typing import Any
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QFont, QPen, QTransform
-from PySide6.QtWidgets import QGraphicsItem, QGraphicsPathItem, QGraphicsSimpleTextItem
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QFont, QPainter, QPen, QPixmap, QTransform
+from PySide6.QtWidgets import (
+    QGraphicsItem,
+    QGraphicsPathItem,
+    QGraphicsRectItem,
+    QGraphicsSimpleTextItem,
+)
 
 from ...figures import axes
 from ...figures.description import (
@@ -37,8 +42,8 @@ class Drawing:
     """The items of one mark."""
 
     def __init__(self, parent: QGraphicsItem) -> None:
-        self.group = pg.ItemGroup()
-        self.group.setParentItem(parent)
+        self.group = QGraphicsRectItem(parent)
+        self.group.setFlag(QGraphicsItem.GraphicsItemFlag.ItemHasNoContents)
 
     def draw(self, mark: Any, view: Viewport) -> None:
         raise NotImplementedError
@@ -52,21 +57,51 @@ class Drawing:
         text.setFlag(QGraphicsItem.GraphicsItemFlag.ItemIgnoresTransformations)
         return text
 
-    @property
-    def _ratio(self) -> float:
-        return float(self.group.getViewWidget().devicePixelRatioF())
 
+class _Markers(QGraphicsItem):
+    """Stamps one picture at many places, for a fraction of what a scatter plot costs to set up."""
 
-class _Markers(pg.ScatterPlotItem):  # type: ignore[misc]
-    def show_at(self, x: Floats, y: Floats, mark: Mark, size: float) -> None:
-        kept = np.isfinite(x) & np.isfinite(y)
-        look = strokes.marker(mark), size, strokes.ink(mark), strokes.marker_fill(mark)
-        if look != getattr(self, "_look", None):  # Each new pen or brush is rendered anew.
-            self._look = look
-            self.opts.update(symbol=strokes.symbol(look[0]), size=strokes.MARKER_SIZE * size)
-            self.opts.update(pen=pg.mkPen(look[2], width=1.2), brush=pg.mkBrush(look[3]))
-        self.setData(x=x[kept], y=y[kept], antialias=True)
+    def __init__(self) -> None:
+        super().__init__()
+        self._area, self._stamp = QRectF(), QPixmap()
+        self._corners: list[QPointF] = []
+
+    def show_at(self, x: Floats, y: Floats, mark: Mark, size: float, view: Viewport) -> None:
+        self._stamp = strokes.stamp(mark, size, view.ratio)
+        centres = view.across(x) + 1j * view.down(y)
+        pixels = np.unique(np.round(centres[np.isfinite(centres)] * view.ratio))
+        corners = (pixels - self._stamp.width() // 2 * (1 + 1j)) / view.ratio
+        self._corners = [QPointF(corner.real, corner.imag) for corner in corners.tolist()]
+        self._area = view.places
+        self.prepareGeometryChange()
         self.show()
+
+    def boundingRect(self) -> QRectF:
+        return self._area
+
+    def paint(self, painter: QPainter, *_: Any) -> None:
+        painter.resetTransform()
+        for corner in self._corners:
+            painter.drawPixmap(corner, self._stamp)
+
+
+class _Curve(pg.PlotCurveItem):  # type: ignore[misc]
+    """Claims the whole view, as working out its own bounds takes longer than drawing it."""
+
+    def __init__(self) -> None:
+        self._area = QRectF()
+        super().__init__(antialias=True)
+
+    def trace(
+        self, x: Floats, y: Floats, pen: QPen, view: Viewport, connect: str = "finite"
+    ) -> None:
+        # Stroking a wide, noisy path as a whole is ten times slower, but dashes need it.
+        self.setSegmentedLineMode("on" if pen.style() == Qt.PenStyle.SolidLine else "off")
+        self._area = view.places
+        self.setData(x, y, pen=pen, connect=connect)
+
+    def boundingRect(self) -> QRectF:
+        return self._area
 
 
 def _drawn(places: Floats, span: axes.Span) -> Floats:
@@ -86,28 +121,32 @@ def _steps(x: Floats, *ys: Floats) -> list[Floats]:
 class _Line(Drawing):
     def __init__(self, parent: QGraphicsItem) -> None:
         super().__init__(parent)
-        self._curve = self._add(pg.PlotCurveItem(antialias=True))
+        self._curve = self._add(_Curve())
         self._markers = self._add(_Markers())
 
     def draw(self, mark: Line, view: Viewport) -> None:
         x, y = _points(mark, view)
         if mark.marked or len(x) == 1:
             cues = axes.cues(view.panel, mark)
-            self._markers.show_at(x[cues], y[cues], mark, 0.85)
+            self._markers.show_at(x[cues], y[cues], mark, 0.85, view)
         else:
             self._markers.hide()
-        pen = strokes.line_pen(mark, self._ratio)
-        # Stroking a wide, noisy path as a whole is ten times slower, but dashes need it.
-        is_solid = pen.style() == Qt.PenStyle.SolidLine
-        pen.setCapStyle(Qt.PenCapStyle.SquareCap if is_solid else Qt.PenCapStyle.FlatCap)
-        self._curve.setSegmentedLineMode("on" if is_solid else "off")
-        self._curve.setData(*(_steps(x, y) if mark.stepped else (x, y)), pen=pen, connect="finite")
+        x, y = _steps(x, y) if mark.stepped else (x, y)
+        self._curve.trace(x, y, strokes.line_pen(mark, view.ratio), view)
+
+
+class _Shape(QGraphicsPathItem):
+    is_smooth = False
+
+    def paint(self, painter: QPainter, *rest: Any) -> None:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing, self.is_smooth)
+        painter.fillPath(self.path(), self.brush())
 
 
 class _Fill(Drawing):
     def __init__(self, parent: QGraphicsItem) -> None:
         super().__init__(parent)
-        self._shape = self._add(QGraphicsPathItem())
+        self._shape = self._add(_Shape())
         self._shape.setPen(QPen(Qt.PenStyle.NoPen))
 
     def draw(self, mark: Band | Area, view: Viewport) -> None:
@@ -120,34 +159,35 @@ class _Fill(Drawing):
         outline = np.concatenate([x, x[::-1]]), np.concatenate([low, high[::-1]])
         self._shape.setPath(pg.arrayToQPath(*outline, finiteCheck=False))
         self._shape.setBrush(strokes.fill(mark))
+        self._shape.is_smooth = isinstance(mark, Area)  # A band is too pale to need it.
 
 
 class _Points(Drawing):
     def __init__(self, parent: QGraphicsItem) -> None:
         super().__init__(parent)
-        self._bars = self._add(pg.PlotCurveItem(antialias=True))
-        self._bars.setSegmentedLineMode("on")
+        self._bars = self._add(_Curve())
         self._limits = self._add(_Markers())
         self._markers = self._add(_Markers())
 
     def draw(self, mark: Points, view: Viewport) -> None:
         x, y = _points(mark, view)
-        self._markers.show_at(x, y, mark, mark.size)
+        self._markers.show_at(x, y, mark, mark.size, view)
         self._bars.setVisible(mark.low is not None and mark.high is not None)
         self._limits.hide()
         if mark.low is not None and mark.high is not None:
             is_below = np.isneginf(axes.place(view.panel.y, mark.y))
             if is_below.any() and not mark.horizontal:  # All that is known is an upper limit.
                 arrow = replace(mark, marker="down", hollow=True)
-                self._limits.show_at(x[is_below], view.y(mark.high)[is_below], arrow, mark.size)
+                self._limits.show_at(
+                    x[is_below], view.y(mark.high)[is_below], arrow, mark.size, view
+                )
             along, at = (view.x, y) if mark.horizontal else (view.y, x)
             ends = np.column_stack([along(mark.low), along(mark.high)])
             kept = np.isfinite(at + ends.sum(axis=1))
             pairs = at[kept].repeat(2), ends[kept].ravel()
-            pen = strokes.pen(strokes.ink(mark), 1.4 * self._ratio)
-            self._bars.setData(
-                *(pairs[::-1] if mark.horizontal else pairs), pen=pen, connect="pairs"
-            )
+            pen = strokes.pen(strokes.ink(mark), 1.4 * view.ratio)
+            x, y = pairs[::-1] if mark.horizontal else pairs
+            self._bars.trace(x, y, pen, view, connect="pairs")
 
 
 class _Bars(Drawing):
@@ -212,7 +252,7 @@ def _write(
 class _Rule(Drawing):
     def __init__(self, parent: QGraphicsItem) -> None:
         super().__init__(parent)
-        self._curve = self._add(pg.PlotCurveItem(antialias=True))
+        self._curve = self._add(_Curve())
         self._grip = self._add(_Markers())
         self._text = self._add_text()
 
@@ -222,11 +262,11 @@ class _Rule(Drawing):
             y = np.array(view.y_span[::-1] if view.runs_down else view.y_span)
         else:
             x, y = np.array(view.x_span), np.full(2, view.y(mark.value))
-        self._curve.setData(x, y, pen=strokes.line_pen(mark, self._ratio), connect="finite")
+        self._curve.trace(x, y, strokes.line_pen(mark, view.ratio), view)
         _write(self._text, mark, view, x[1], y[1], 1 + 1j if mark.axis == "x" else -1 - 1j)
         if mark.handle:
             grip = Points((), (), colour=mark.colour, marker="circle", hollow=True)
-            self._grip.show_at(x.mean(keepdims=True), y.mean(keepdims=True), grip, 1.4)
+            self._grip.show_at(x.mean(keepdims=True), y.mean(keepdims=True), grip, 1.4, view)
         else:
             self._grip.hide()
 

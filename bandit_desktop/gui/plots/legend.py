@@ -2,7 +2,16 @@
 
 from collections.abc import Mapping
 
-from PySide6.QtCore import QLineF, QModelIndex, QPersistentModelIndex, QRectF, QSize, Qt, Signal
+from PySide6.QtCore import (
+    QLineF,
+    QModelIndex,
+    QPersistentModelIndex,
+    QPointF,
+    QRectF,
+    QSize,
+    Qt,
+    Signal,
+)
 from PySide6.QtGui import QKeyEvent, QPainter, QResizeEvent
 from PySide6.QtWidgets import (
     QListWidget,
@@ -45,8 +54,8 @@ class Legend(QListWidget):
         self.itemClicked.connect(self._toggle)
 
     def show_entries(self, entries: Mapping[str, Mark]) -> None:
-        is_new, self.entries = list(entries) != list(self.entries), entries
-        if is_new:
+        before, self.entries = self.entries, entries
+        if list(entries) != list(before):
             self.clear()
             for name in entries:
                 item = QListWidgetItem(name, self)
@@ -54,7 +63,8 @@ class Legend(QListWidget):
                 item.setToolTip(theme.tip(f"Hide or show {name}"))
                 self._tick(item)
             self._fit()
-        self.viewport().update()
+        elif list(map(_look, entries.values())) != list(map(_look, before.values())):
+            self.viewport().update()
 
     def _tick(self, item: QListWidgetItem) -> None:
         is_hidden = item.text() in self.hidden
@@ -89,6 +99,12 @@ class Legend(QListWidget):
             self._toggle(self.currentItem())
         else:
             super().keyPressEvent(event)
+
+
+def _look(mark: Mark) -> list[object]:
+    """All that decides a swatch."""
+    traits = "colour", "faint", "dash", "marked", "marker", "hollow"
+    return [type(mark), *(getattr(mark, trait, None) for trait in traits)]
 
 
 class _Entry(QStyledItemDelegate):
@@ -135,7 +151,5 @@ def _paint_swatch(painter: QPainter, mark: Mark, ratio: float) -> None:
         painter.setBrush(strokes.fill(mark))
         painter.drawRoundedRect(QRectF(-6, -5, 14, 10), 2, 2)
     if isinstance(mark, Points) or (isinstance(mark, Line) and mark.marked):
-        painter.setPen(strokes.pen(strokes.ink(mark), ratio))
-        painter.setBrush(strokes.marker_fill(mark))
-        painter.scale(strokes.MARKER_SIZE - 1, strokes.MARKER_SIZE - 1)
-        painter.drawPath(strokes.symbol(strokes.marker(mark)))
+        stamp = strokes.stamp(mark, 0.9, ratio)
+        painter.drawPixmap(QPointF(-1, -1) * stamp.width() / ratio / 2, stamp)

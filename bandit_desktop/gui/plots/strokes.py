@@ -1,9 +1,10 @@
 """The pens, brushes and symbols of marks, shared by plots and their legends."""
 
-from functools import cache
+import math
+from functools import lru_cache
 
 from PySide6.QtCore import QPointF, Qt
-from PySide6.QtGui import QColor, QPainterPath, QPen, QPolygonF
+from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen, QPixmap, QPolygonF
 
 from ...figures import palette
 from ...figures.description import Band, Line, Mark, Points, Rule
@@ -26,8 +27,7 @@ _OUTLINES: dict[palette.Marker, list[complex]] = {
 _OUTLINES["cross"] = [corner * 1.1 * 1j**0.5 for corner in _OUTLINES["plus"]]
 
 
-@cache
-def symbol(marker: palette.Marker) -> QPainterPath:
+def _symbol(marker: palette.Marker) -> QPainterPath:
     """A marker's outline, about one unit wide."""
     path = QPainterPath()
     if marker == "circle":
@@ -38,15 +38,10 @@ def symbol(marker: palette.Marker) -> QPainterPath:
     return path
 
 
-def marker(mark: Mark) -> palette.Marker:
-    return (mark.marker if isinstance(mark, Points) else None) or palette.marker_of(mark.colour)
-
-
 def ink(mark: Mark) -> QColor:
     """Solid even when faint, since the overlapping segments of a line would show through."""
-    colours = theme.palette()
-    opacity = palette.FAINT_OPACITY if mark.faint else 1.0
-    return theme.blend(colours.resolve(mark.colour), colours.paper, opacity)
+    shade, paper = theme.palette().resolve(mark.colour), theme.palette().paper
+    return theme.blend(shade, paper, palette.FAINT_OPACITY) if mark.faint else QColor(shade)
 
 
 def fill(mark: Mark) -> QColor:
@@ -54,16 +49,36 @@ def fill(mark: Mark) -> QColor:
     return theme.colour(mark.colour, opacity * (palette.FAINT_OPACITY if mark.faint else 1))
 
 
-def marker_fill(mark: Mark) -> QColor:
-    is_hollow = isinstance(mark, Points) and mark.hollow
-    return QColor(theme.palette().paper) if is_hollow else ink(mark)
+def stamp(mark: Mark, size: float, ratio: float) -> QPixmap:
+    """A picture of a mark's marker, at its centre. `ratio` device pixels make one on screen."""
+    own = (mark.marker, mark.hollow) if isinstance(mark, Points) else (None, False)
+    marker, outline = own[0] or palette.marker_of(mark.colour), ink(mark).name()
+    return _stamp(
+        marker, MARKER_SIZE * size, outline, theme.palette().paper if own[1] else outline, ratio
+    )
+
+
+@lru_cache(512)
+def _stamp(marker: palette.Marker, size: float, outline: str, inside: str, ratio: float) -> QPixmap:
+    side = 2 * math.ceil((0.7 * size + 1) * ratio)
+    picture = QPixmap(side, side)
+    picture.fill(Qt.GlobalColor.transparent)
+    with QPainter(picture) as painter:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.translate(side / 2, side / 2)
+        painter.scale(size * ratio, size * ratio)
+        painter.setPen(pen(QColor(outline), 1.2 * ratio))
+        painter.setBrush(QColor(inside))
+        painter.drawPath(_symbol(marker))
+    picture.setDevicePixelRatio(ratio)
+    return picture
 
 
 def pen(colour: QColor, width: float = 1.0, dash: palette.Dash = "solid") -> QPen:
     result = QPen(colour, width)
     result.setCosmetic(True)
-    result.setCapStyle(Qt.PenCapStyle.FlatCap)
     if pattern := palette.DASHES[dash]:
+        result.setCapStyle(Qt.PenCapStyle.FlatCap)
         result.setDashPattern(pattern)
     return result
 

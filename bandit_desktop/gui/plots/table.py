@@ -1,21 +1,18 @@
 """A table on screen."""
 
-from functools import lru_cache
 from typing import Any
 
 from PySide6.QtCore import (
     QAbstractTableModel,
     QModelIndex,
     QPersistentModelIndex,
-    QRectF,
     QSize,
     Qt,
 )
-from PySide6.QtGui import QColor, QFont, QFontMetrics, QIcon, QPainter, QPixmap, QResizeEvent
+from PySide6.QtGui import QFont, QFontMetrics, QResizeEvent
 from PySide6.QtWidgets import QHeaderView, QSizePolicy, QTableView, QWidget
 
-from ...figures.description import Table
-from ...figures.palette import Colour, marker_of
+from ...figures.description import Points, Table
 from .. import theme
 from . import strokes
 
@@ -31,7 +28,7 @@ _MEASURED_ROWS = 64
 class _Model(QAbstractTableModel):
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent)
-        self.table = _EMPTY
+        self._view, self.table = parent, _EMPTY
         self.strong = QFont(parent.font())
         self.strong.setWeight(QFont.Weight.DemiBold)
 
@@ -61,11 +58,8 @@ class _Model(QAbstractTableModel):
         if role == _FONT:
             return self.strong if cell.strong else None
         if role == _DECORATION:
-            return (
-                None
-                if cell.colour is None
-                else _swatch(cell.colour, theme.palette().resolve(cell.colour))
-            )
+            swatch = None if cell.colour is None else Points((), (), colour=cell.colour)
+            return swatch and strokes.stamp(swatch, 1, self._view.devicePixelRatioF())
         return theme.tip(cell.text) if len(cell.text) > 20 else None
 
     def headerData(
@@ -97,20 +91,6 @@ _ALIGNED = [
 ]
 
 
-@lru_cache(256)
-def _swatch(colour: Colour, shade: str) -> QIcon:
-    pixmap = QPixmap(3 * _SWATCH, 3 * _SWATCH)
-    pixmap.fill(Qt.GlobalColor.transparent)
-    with QPainter(pixmap) as painter:
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        painter.translate(QRectF(pixmap.rect()).center())
-        painter.scale(2 * _SWATCH, 2 * _SWATCH)
-        painter.fillPath(strokes.symbol(marker_of(colour)), QColor(shade))
-    icon = QIcon(pixmap)
-    icon.addPixmap(pixmap, QIcon.Mode.Selected)
-    return icon
-
-
 class TableWidget(QTableView):
     """Asks for the height of its rows, up to `most_rows`, and scrolls beyond that."""
 
@@ -127,7 +107,6 @@ class TableWidget(QTableView):
         self.setShowGrid(False)
         self.setWordWrap(False)
         self.setTabKeyNavigation(False)
-        self.setIconSize(QSize(_SWATCH, _SWATCH))
         self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
         self.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Maximum)

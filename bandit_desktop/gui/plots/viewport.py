@@ -18,6 +18,11 @@ class Viewport:
     x_span: Span
     y_span: Span
     area: QRectF  # Inside the axes, in pixels.
+    ratio: float = 1.0  # Device pixels to one of those.
+
+    @property
+    def places(self) -> QRectF:
+        return QRectF(*(QPointF(x, y) for x, y in zip(self.x_span, self.y_span, strict=True)))
 
     @property
     def runs_down(self) -> bool:

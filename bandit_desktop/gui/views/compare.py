@@ -1,5 +1,6 @@
 """The Compare tab: one figure at a time, over the ranking and what it means."""
 
+import time
 from dataclasses import replace
 from functools import partial
 
@@ -21,6 +22,7 @@ from ..plots import FigureWidget, FindingsPane, TableWidget
 from ..session import Session
 from .base import View
 
+_READING_SECONDS = 0.25  # Words and numbers that changed on every frame could not be read.
 _WAITING = {
     Phase.COMPILING: "Compiling the policies. Each needs this only the first time it is used.",
     Phase.PAUSED: "Paused before the first results.",
@@ -33,7 +35,8 @@ class CompareView(View):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self._background = Background(self)
-        self._asked: tuple[Results, Results | None, str] | None = None
+        self._asked: tuple[Results, Results | None, str, bool] | None = None
+        self._words_rest_until = 0.0
         self.switch = theme.switch("Figure")
         self.switch.currentChanged.connect(self.request_refresh)
         self.status = theme.label(role="muted")
@@ -95,11 +98,15 @@ class CompareView(View):
                 waiting if session.is_running else "Press Run to compare the policies."
             )
             return
-        wanted = results, session.pinned, self.switch.tabText(self.switch.currentIndex())
-        if wanted != self._asked:
+        chart = self.switch.tabText(self.switch.currentIndex())
+        if (wanted := (results, session.pinned, chart, self._is_live)) != self._asked:
             self._asked = wanted
             # Bounds and intervals are slow the first time, and with thousands of arms.
-            self._background.newest(partial(_describe, *wanted), self._show)
+            self._background.newest(partial(_describe, results, session.pinned, chart), self._show)
+
+    @property
+    def _is_live(self) -> bool:
+        return self.session.is_running and self.session.phase == Phase.RUNNING
 
     def _offer(self, names: list[str]) -> None:
         """Keep to the chosen figure if the new ones include it."""
@@ -125,11 +132,17 @@ class CompareView(View):
         theme.styled(self.status, "warning" if session.is_stale or is_partial else "muted")
 
     def _show(self, page: Page) -> None:
-        self.warnings.show_findings([each for each in page.findings if each.is_warning])
-        headline, *remarks = [each for each in page.findings if not each.is_warning]
-        self.headline.setText(headline.sentence)
-        self.remarks.show_findings(remarks)
         self.plot.show_figure(page.figures[0])
+        is_live = self._is_live and self._content.isVisible()
+        if is_live and time.monotonic() < self._words_rest_until:
+            return
+        self._words_rest_until = time.monotonic() + _READING_SECONDS
+        headline, *remarks = [each for each in page.findings if not each.is_warning]
+        # While a run rewrites it, it may grow but not shrink, or the plot would jump about.
+        self.headline.setMinimumHeight(self.headline.height() if is_live else 0)
+        self.headline.setText(headline.sentence)
+        self.warnings.show_findings([each for each in page.findings if each.is_warning])
+        self.remarks.show_findings(remarks)
         self.table.show_table(page.tables[0])
         self.placeholder.hide()
         self._content.show()
