@@ -6,15 +6,16 @@ methods stay ordinary Python, and Numba inlines them into the one loop that the 
 
 import inspect
 from collections.abc import Callable, Iterator
+from functools import cache
 from typing import Any, TypeVar
 
 import numpy as np
 from llvmlite import ir
 from numba import config, types
-from numba.extending import lower_builtin, overload, overload_method, type_callable
+from numba.extending import lower_builtin, overload, type_callable
 from numpy.typing import ArrayLike, NDArray
 
-from .pipeline import HelperCompiler, LoopCompiler
+from .pipeline import HelperCompiler, LoopCompiler, overload_record_method
 
 Floats = NDArray[np.float64]
 Ints = NDArray[np.int64]
@@ -32,7 +33,6 @@ OPTIONS = {
 HELPER = OPTIONS | {"pipeline_class": HelperCompiler, "no_cpython_wrapper": True}
 INLINED = HELPER | {"forceinline": True}
 
-_method_names: set[str] = set()
 _defaults: dict[str, Callable[..., Any]] = {}
 
 
@@ -77,28 +77,23 @@ def _lower_rarely(context: Any, builder: Any, signature: Any, arguments: Any) ->
 def default_method(function: Function) -> Function:
     """Stand in for the method of this name on records that leave it out."""
     _defaults[function.__name__] = function
-    _expose(function.__name__, function)
+    _expose(function.__name__)
     return function
 
 
 def expose_methods(record_type: type) -> None:
     """Make the methods of a record callable from compiled code."""
     for name, method in vars(record_type).items():
-        if inspect.isfunction(method) and not name.startswith("_"):
-            _expose(name, method)
+        if inspect.isfunction(method) and not name.startswith("__"):
+            _expose(name)
 
 
-def _expose(name: str, example: Callable[..., Any]) -> None:
-    """Numba takes one overload for each name, so methods that share one share their arity."""
-    if name in _method_names:
-        return
-    _method_names.add(name)
-
+@cache
+def _expose(name: str) -> None:
     def find(self: Any, *arguments: Any) -> Any:
         return getattr(self.instance_class, name, _defaults.get(name))
 
-    find.__signature__ = inspect.signature(example)  # type: ignore[attr-defined]
-    overload_method(types.BaseNamedTuple, name, jit_options=INLINED, strict=False)(find)
+    overload_record_method(name, find, INLINED)
 
 
 def records_in(value: object) -> Iterator[tuple[Any, ...]]:

@@ -1,9 +1,10 @@
 """Numba's compiler, trimmed for a loop that is made of many small inlined helpers.
 
 This is the only module that reaches into Numba's internals, and the reason why its version is
-pinned. Neither change alters what correct code computes.
+pinned. Nothing here alters what correct code computes.
 """
 
+from collections.abc import Callable
 from typing import Any
 
 from numba import config, types
@@ -12,6 +13,8 @@ from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler import Compiler
 from numba.core.compiler_machinery import LoweringPass, register_pass
 from numba.core.typed_passes import AnnotateTypes, NativeLowering
+from numba.core.typing.templates import infer_getattr, make_overload_method_template
+from numba.extending import overload
 
 
 class _Pass(LoweringPass):  # type: ignore[misc]
@@ -93,3 +96,23 @@ class HelperCompiler(LoopCompiler):
         self.state.flags.no_compile = True
         self.state.library = _LinkOnlyLibrary(self.state.targetctx.codegen(), "helper")
         passes.add_pass_after(_OfferForLinking, NativeLowering)
+
+
+def overload_record_method(name: str, find: Callable[..., Any], options: dict[str, Any]) -> None:
+    """Numba's `overload_method` for all NamedTuples, made safe for classes that know nothing of
+    each other: one may have a field of this name, and another a method with other arguments."""
+    stock = make_overload_method_template(types.BaseNamedTuple, name, find, inline="never")
+
+    class Lookup(stock):  # type: ignore[misc, valid-type]
+        def _resolve(self, record: Any, attribute: str) -> Any:
+            if attribute != name or name in record.fields:
+                return None
+
+            class Call(super()._resolve(record, attribute).template):  # type: ignore[misc]
+                def generic(self, arguments: Any, keywords: Any) -> Any:
+                    return super().generic(arguments, keywords).replace(pysig=None)
+
+            return types.BoundFunction(Call, record)
+
+    infer_getattr(Lookup)
+    overload(find, jit_options=options, strict=False)(find)

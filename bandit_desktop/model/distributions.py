@@ -2,6 +2,8 @@
 
 import math
 from abc import abstractmethod
+from collections.abc import Sequence
+from functools import cached_property
 from typing import Annotated
 
 import numpy as np
@@ -37,7 +39,7 @@ class Bernoulli(Distribution, DiscreteLaw, kind="bernoulli", title="Bernoulli"):
 
     p: Number = setting("p", "The chance of a 1.", example=0.5, ge=0, le=1)
 
-    def weighted_values(self) -> tuple[ArrayLike, ArrayLike]:
+    def weighted_values(self) -> tuple[Sequence[float], Sequence[float]]:
         return (0.0, 1.0), (1 - self.p, self.p)
 
     @property
@@ -194,11 +196,11 @@ class Poisson(Distribution, DiscreteLaw, kind="poisson", title="Poisson"):
 
     mean: Number = setting("Mean", example=3.0, gt=0, le=1e6)
 
-    def weighted_values(self) -> tuple[ArrayLike, ArrayLike]:
+    def weighted_values(self) -> tuple[Sequence[float], Sequence[float]]:
         reach = 10 * math.sqrt(self.mean) + 20  # Less than 1e-20 lies beyond.
         counts = np.arange(max(0, int(self.mean - reach)), int(self.mean + reach))
         log = counts * math.log(self.mean) - self.mean - scipy.special.gammaln(counts + 1)
-        return counts, np.exp(log)
+        return counts.tolist(), np.exp(log).tolist()
 
     @property
     def expectation(self) -> float:
@@ -299,7 +301,7 @@ class Categorical(Distribution, DiscreteLaw, kind="categorical", title="Categori
         if abs(sum(self.probabilities) - 1) > 1e-6:
             raise Refusal("probabilities", f"must sum to 1, not {sum(self.probabilities):.7g}")
 
-    def weighted_values(self) -> tuple[ArrayLike, ArrayLike]:
+    def weighted_values(self) -> tuple[Sequence[float], Sequence[float]]:
         return self.values, self.probabilities
 
     def recipe(self) -> Recipe:
@@ -311,7 +313,7 @@ class Constant(Distribution, DiscreteLaw, kind="constant", title="Constant"):
 
     value: Number = setting("Value", example=0.5)
 
-    def weighted_values(self) -> tuple[ArrayLike, ArrayLike]:
+    def weighted_values(self) -> tuple[Sequence[float], Sequence[float]]:
         return (self.value,), (1.0,)
 
     def recipe(self) -> Recipe:
@@ -337,13 +339,18 @@ class Observed(Distribution, DiscreteLaw, kind="observed", title="Observed data"
         if not any(self.counts):
             raise Refusal("counts", "must hold at least one observation")
 
-    def weighted_values(self) -> tuple[ArrayLike, ArrayLike]:
+    def weighted_values(self) -> tuple[Sequence[float], Sequence[float]]:
         return self.values, self.counts
 
     @property
     def concentrations(self) -> Floats:
         """The parameters of the Dirichlet posterior, one for each value."""
-        return np.array(self.counts) + 1 / len(self.counts)
+        return np.array(self.predicted.weights)
+
+    @cached_property
+    def predicted(self) -> Listed:
+        """The law of a reward, averaged over the posterior."""
+        return Listed(self.values, [count + 1 / len(self.counts) for count in self.counts])
 
     def recipe(self) -> Recipe:
         return Recipe(rewards.LISTED, values=self.values, weights=self.counts)

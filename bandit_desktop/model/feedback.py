@@ -1,14 +1,16 @@
 """Stages between an arm and the policy: likes, stars and batches."""
 
 from abc import abstractmethod
+from bisect import bisect_left
 from collections.abc import Sequence
+from functools import cached_property
 from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
 from ..kernel.compiling import Floats, Ints, constant
-from .laws import BatchMean, Law, Listed
+from .laws import BatchMean, DiscreteLaw, Law, Listed
 from .problems import Refusal
 from .quantising import best_thresholds
 from .spec import Kind, Number, Whole, setting
@@ -49,7 +51,7 @@ class Levels(Stage, kind="levels", title="Levels at my thresholds"):
             needed = len(self.thresholds) + 1
             raise Refusal("values", f"needs {needed}, one for each level, not {len(self.scores)}")
 
-    @property
+    @cached_property
     def scores(self) -> tuple[float, ...]:
         if self.values is not None:
             return self.values
@@ -60,8 +62,13 @@ class Levels(Stage, kind="levels", title="Levels at my thresholds"):
         return self
 
     def seen(self, law: Law) -> Law:
-        below = np.concatenate([[0.0], law.cdf(self.thresholds), [1.0]])
-        return Listed(self.scores, below[1:] - below[:-1])
+        if not isinstance(law, DiscreteLaw):
+            below = [0.0, *law.cdf(self.thresholds).tolist(), 1.0]
+            return Listed(self.scores, [high - low for low, high in pairwise(below)])
+        weights = [0.0] * len(self.scores)
+        for value, weight in zip(*law.weighted_values(), strict=True):
+            weights[bisect_left(self.thresholds, value)] += weight
+        return Listed(self.scores, weights)
 
     def describe(self) -> str:
         if len(self.thresholds) == 1:

@@ -2,8 +2,10 @@
 
 import math
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from operator import mul
 
 import numpy as np
 import scipy
@@ -48,32 +50,41 @@ class Law(ABC):
 
 
 class DiscreteLaw(Law):
-    """A law that follows from its values and their weights."""
+    """A law that follows from its values and their weights.
+
+    Its moments use plain Python, which for thousands of arms with a few values beats NumPy.
+    """
 
     @abstractmethod
-    def weighted_values(self) -> tuple[ArrayLike, ArrayLike]: ...
+    def weighted_values(self) -> tuple[Sequence[float], Sequence[float]]: ...
 
     @cached_property
     def atoms(self) -> tuple[Floats, Floats]:
-        listed, weights = (np.asarray(part, float) for part in self.weighted_values())
+        listed, weights = (np.array(part, float) for part in self.weighted_values())
         if (listed[1:] <= listed[:-1]).any():
             listed, places = np.unique(listed, return_inverse=True)
             weights = np.bincount(places, weights).astype(float)
         return listed, weights / weights.sum()
 
     @cached_property
-    def expectation(self) -> float:
-        values, probabilities = self.atoms
-        return float(values @ probabilities)
+    def _moments(self) -> tuple[float, float, float, float]:
+        values, weights = self.weighted_values()
+        total, low, high = math.fsum(weights), min(values), max(values)
+        mean = low if low == high else math.fsum(map(mul, values, weights)) / total
+        squares = [(value - mean) ** 2 for value in values]
+        return mean, sum(map(mul, squares, weights)) / total, low, high
 
-    @cached_property
+    @property
+    def expectation(self) -> float:
+        return self._moments[0]
+
+    @property
     def variance(self) -> float:
-        values, probabilities = self.atoms
-        return float((values - self.expectation) ** 2 @ probabilities)
+        return self._moments[1]
 
     @property
     def support(self) -> tuple[float, float]:
-        return float(self.atoms[0][0]), float(self.atoms[0][-1])
+        return self._moments[2:]
 
     def cdf(self, x: ArrayLike) -> Floats:
         values, probabilities = self.atoms
@@ -87,10 +98,10 @@ class DiscreteLaw(Law):
 
 @dataclass(frozen=True, eq=False)
 class Listed(DiscreteLaw):
-    values: ArrayLike
-    weights: ArrayLike
+    values: Sequence[float]
+    weights: Sequence[float]
 
-    def weighted_values(self) -> tuple[ArrayLike, ArrayLike]:
+    def weighted_values(self) -> tuple[Sequence[float], Sequence[float]]:
         return self.values, self.weights
 
 
@@ -210,7 +221,8 @@ def with_noise(law: Law, factor: float) -> Law:
     if factor == 0:
         return Listed([law.expectation], [1.0])
     if isinstance(law, DiscreteLaw) and math.isfinite(law.support[1]):
-        return Listed(_stretch(law.atoms[0], law.expectation, factor), law.atoms[1])
+        mean, (values, weights) = law.expectation, law.weighted_values()
+        return Listed([mean + factor * (value - mean) for value in values], weights)
     return Stretched(law, factor)
 
 

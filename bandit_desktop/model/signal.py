@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from .feedback import Batch, Levels, Stage
-from .laws import Law
+from .laws import DiscreteLaw, Law
 from .problems import Refusal
 
 Scale = float | Literal["range", "noise"]
@@ -47,7 +47,7 @@ class Signal:
             is_binary &= any(law.support[0] < law.support[1] for law in seen)
         range_scale = (high - low) / math.sqrt(averaged)
         means = [law.expectation for law in seen]
-        own_scales = [_own_scale(law, averaged) for law in seen]
+        own_scales = (_own_scale(law, averaged) for law in seen)
         safe_scale = range_scale if math.isfinite(range_scale) else max(own_scales)
         return cls(
             stages,
@@ -106,5 +106,6 @@ def _own_scale(law: Law, averaged: int) -> float:
 
 
 def _takes_only(law: Law, low: float, high: float) -> bool:
-    atoms = law.atoms
-    return atoms is not None and len(atoms[0]) <= 2 and {*atoms[0].tolist()} <= {low, high}
+    if isinstance(law, DiscreteLaw):
+        return {*law.weighted_values()[0]} <= {low, high}
+    return law.support in ((low, low), (high, high))

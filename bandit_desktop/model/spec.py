@@ -11,6 +11,7 @@ from pydantic import (
     BeforeValidator,
     ConfigDict,
     Field,
+    GetPydanticSchema,
     ModelWrapValidatorHandler,
     Strict,
     model_validator,
@@ -31,7 +32,9 @@ def _folded(value: object) -> object:
     return value.strip().lower() if isinstance(value, str) else value
 
 
-Number = Annotated[float, Strict(), Field(ge=-LARGEST, le=LARGEST)]
+# The widest bounds go in as defaults, or they would override a field's own.
+_BOUNDED = GetPydanticSchema(lambda kind, build: {"ge": -LARGEST, "le": LARGEST} | build(kind))
+Number = Annotated[float, Strict(), _BOUNDED]
 Whole = Annotated[int, Strict(), BeforeValidator(_whole)]
 Name = Annotated[str, Field(max_length=500)]
 ANY_CASE = BeforeValidator(_folded)

@@ -152,11 +152,9 @@ class Arms(Listing, kind="arms", title="Arms that I list"):
     def typical_arms(self) -> Sequence[Law]:
         if not self.is_uncertain:
             return self.listed_arms()
-        arms: list[Law] = []
-        for arm in self.listed_arms():
-            arms.append(
-                Listed(arm.values, arm.concentrations) if isinstance(arm, Observed) else arm
-            )
+        arms: list[Law] = [
+            arm.predicted if type(arm) is Observed else arm for arm in self.listed_arms()
+        ]
         if self.noise > 1:  # Rewards then reach furthest when a drawn mean is at an extreme.
             ends = {arm.support for arm in self.arms if isinstance(arm, Observed)}
             arms += [Listed(pair, weights) for pair in ends for weights in ((1, 0), (0, 1))]

@@ -122,8 +122,9 @@ class DiscountedUcb(Discounting, Bonus, kind="discounted-ucb", title="Discounted
     slowly becomes uncertain again, and is tested again."""
 
     formula = (
-        r"a_t = \arg\max_a \left( q_a + c \, s \sqrt{\frac{\ln \sum_b n_b}{n_a}} \right)"
-        r"\qquad n_a \leftarrow \gamma \, n_a"
+        r"a_t = \arg\max_a \left( q_a + c \, s \sqrt{\frac{\ln N}{n_a}} \right)"
+        "\n"
+        r"n_a \leftarrow \gamma \, n_a \qquad N = \sum_b n_b"
     )
     source = GARIVIER_MOULINES
 
@@ -176,7 +177,7 @@ class DiscountedThompson(Discounting, kind="discounted-thompson", title="Discoun
     beliefs about neglected arms widen again."""
 
     formula = (
-        r"\theta_a \sim \mathrm{Beta}(1 + S_a, 1 + F_a)"
+        r"\theta_a \;\sim\; \mathrm{Beta}(1 + S_a, 1 + F_a)"
         r"\qquad S_a \leftarrow \gamma S_a \qquad F_a \leftarrow \gamma F_a"
     )
     source = "Raj and Kalyani, Taming non-stationary bandits: a Bayesian approach (2017)"

@@ -116,7 +116,7 @@ class LinearThompson(Regressing, Scaled, kind="linear-thompson", title="Linear T
     pulls the highest draw."""
 
     formula = (
-        r"a_t = \arg\max_a \, \theta_a \qquad \theta_a \sim N(q_a, v^2 \, x^\top A_a^{-1} x)"
+        r"a_t = \arg\max_a \, \theta_a \qquad \theta_a \;\sim\; N(q_a, v^2 \, x^\top A_a^{-1} x)"
         "\n" + _REGRESSION
     )
     source = (

@@ -86,7 +86,7 @@ class Thompson(Believing, kind="thompson", title="Thompson sampling"):
     formula = (
         r"a_t = \arg\max_a \, \theta_a"
         "\n"
-        r"\theta_a \sim \mathrm{Beta}(1 + \text{successes}, 1 + \text{failures})"
+        r"\theta_a \;\sim\; \mathrm{Beta}(1 + \text{successes}, 1 + \text{failures})"
         r"\text{ or } N \left( q_a, \frac{s^2}{4 n_a} \right)"
     )
     source = "Thompson (1933); Agrawal and Goyal, Analysis of Thompson sampling (2012)"
