@@ -1,11 +1,12 @@
 """The arms at one moment: what the policy believes, beside the truth."""
 
 import math
+from dataclasses import replace
 
 import numpy as np
 
 from ...engine.trace import RECENT_PULLS, Moment
-from ...kernel.compiling import Floats, Ints
+from ...kernel.compiling import Flags, Floats, Ints
 from ...model.bandits.stationary import ResponseCurve
 from ...model.goals import Regret
 from ...model.policies.explanation import Explanation, Posteriors, percent, short
@@ -22,32 +23,40 @@ def arms_figure(cast: Cast, moment: Moment) -> Figure:
         return _along_parameter(cast, moment, bandit)
     arms = cast.rows(moment)
     told, rows = moment.explanation.reordered(arms), np.arange(len(arms))
-    limits = (-0.6, len(arms) - 0.4)
-    named = Axis("", categories=[cast.name(arm) for arm in arms], limits=limits)
-    unnamed = Axis("", categories=[""] * len(arms), limits=limits)
+    which = f"{len(arms)} of {bandit.size:,} arms" if len(arms) < bandit.size else ""
+    named = Axis(which, categories=[cast.name(arm) for arm in arms])
+    unnamed = Axis("", categories=[""] * len(arms))
     truth = cast.truth.of(moment.means)[arms]
     span = _steady_span(truth, *_reach(told))
     beliefs = [
         *_spotlight(moment, arms, span),
         *_posteriors(told.posteriors, span),
         *_bounds(told, rows, 0.3, horizontal=True),
+        *_winning_line(told, moment.arm == arms),
         Points(truth, rows, name=cast.truth.name, colour="ink", marker="tick", size=1.8),
-        *_estimates(told, rows),
+        *_estimates(told, rows, "Estimate" if cast.learns_means else "Mean over all contexts"),
     ]
     panels = [Panel(Axis(f"Mean {cast.truth.unit}", limits=span), named, _drawn(beliefs), weight=3)]
     if told.probabilities is not None:
         labels = [percent(round(share, 3)) for share in told.probabilities]
         axis = Axis(chance_name(cast), percent=True, limits=(0, 1))
-        panels.append(Panel(axis, unnamed, _bars(cast, arms, told.probabilities, labels, 1.0)))
-    pulls, most = moment.pulls[arms], _steady_span(np.append(moment.pulls, [0, 4]))[1]
-    counted = _bars(cast, arms, pulls, [f"{count:,.0f}" for count in pulls], most)
-    panels.append(Panel(Axis("Pulls so far", limits=(0, most), whole=True), unnamed, counted))
+        panels.append(
+            Panel(
+                axis,
+                unnamed,
+                _bars(cast, arms, told.probabilities, labels, faint=True),
+                weight=1.15,
+            )
+        )
+    pulls = moment.pulls[arms]
+    labels = [f"{count:,.0f}" for count in pulls]
+    most = _steady_span(np.array([0, 4, pulls.max() * 1.2 ** max(map(len, labels))]))[1]
+    axis = Axis("Pulls so far", limits=(0, most), whole=True)
+    panels.append(Panel(axis, unnamed, _bars(cast, arms, pulls, labels, faint=False), weight=1.3))
     places = np.full(bandit.size, np.nan)
     places[arms] = rows
     panels.append(_latest(cast, moment, places, unnamed))
-    title = "The arms"
-    if len(arms) < bandit.size:
-        title = f"The {len(arms)} arms that matter most now, of {bandit.size:,}"
+    title = "The arms that matter most now" if which else "The arms"
     return Figure("arms-now", title, panels, columns=len(panels), caption=_caption(cast, truth))
 
 
@@ -88,8 +97,8 @@ def _steady_span(*parts: Floats) -> tuple[float, float]:
     low, high = (values.min(), values.max()) if len(values) else (0.0, 1.0)
     width = (high - low) or abs(high) or 1.0
     step = 10.0 ** math.floor(math.log10(width))
-    step /= 2 if width < 3 * step else 1
-    return step * math.floor(low / step - 0.1), step * math.ceil(high / step + 0.1)
+    step /= 5 if width < 2 * step else 2 if width < 5 * step else 1
+    return step * math.floor(low / step - 0.2), step * math.ceil(high / step + 0.2)
 
 
 def _spotlight(moment: Moment, arms: Ints, span: tuple[float, float]) -> list[Mark]:
@@ -98,6 +107,14 @@ def _spotlight(moment: Moment, arms: Ints, span: tuple[float, float]) -> list[Ma
         Band(span, [row - 0.5] * 2, [row + 0.5] * 2, name=name, colour=1)
         for row in np.flatnonzero(arms == arm)
     ]
+
+
+def _winning_line(told: Explanation, is_pulled: Flags) -> list[Mark]:
+    """Through the pulled arm's bound or draw, to show that no other reaches it."""
+    scores = told.upper if told.draws is None else told.draws
+    if scores is None or told.lower is not None:
+        return []
+    return [Rule("x", score, dash="dotted") for score in scores[is_pulled] if np.isfinite(score)]
 
 
 def _posteriors(posteriors: Posteriors | None, span: tuple[float, float]) -> list[Mark]:
@@ -120,7 +137,9 @@ def _bounds(told: Explanation, at: Ints | Floats, width: float, horizontal: bool
     return [Bars(at, high, base=low, width=width, horizontal=horizontal, name=name, faint=True)]
 
 
-def _estimates(told: Explanation, places: Ints | Floats, upright: bool = False) -> list[Mark]:
+def _estimates(
+    told: Explanation, places: Ints | Floats, name: str, upright: bool = False
+) -> list[Mark]:
     def at(values: Floats) -> tuple[Floats | Ints, Floats | Ints]:
         return (places, values) if upright else (values, places)
 
@@ -128,7 +147,7 @@ def _estimates(told: Explanation, places: Ints | Floats, upright: bool = False) 
     is_in = np.ones(len(places), bool) if told.active is None else told.active
     kept, dropped = (np.where(flags, told.estimates, np.nan) for flags in (is_in, ~is_in))
     marks: list[Mark] = [
-        Points(*at(kept), name="Estimate", size=1.2),
+        Points(*at(kept), name=name, size=1.2),
         Points(*at(dropped), name="Dropped", colour="muted", marker="cross", size=1.2),
     ]
     if told.draws is not None:
@@ -136,22 +155,13 @@ def _estimates(told: Explanation, places: Ints | Floats, upright: bool = False) 
     return marks
 
 
-def _bars(cast: Cast, arms: Ints, values: Floats, labels: list[str], most: float) -> list[Mark]:
+def _bars(cast: Cast, arms: Ints, values: Floats, labels: list[str], faint: bool) -> list[Mark]:
+    """Faint bars are shares of 1, and the longer hold their labels. Others leave room for them."""
     marks: list[Mark] = []
     for row, (arm, value, text) in enumerate(zip(arms.tolist(), values, labels, strict=True)):
-        colour, name = cast.colour(arm), cast.name(arm)
-        marks += [
-            Bars(
-                [row],
-                [value],
-                width=0.6,
-                horizontal=True,
-                colour=colour,
-                name=name,
-                in_legend=False,
-            ),
-            Label(value, row, text, side="left" if value > 0.55 * most else "right"),
-        ]
+        bar = Bars([row], [value], width=0.6, horizontal=True, colour=cast.colour(arm), faint=faint)
+        marks.append(replace(bar, name=cast.name(arm), in_legend=False))
+        marks.append(Label(value, row, text, side="left" if faint and value > 0.5 else "right"))
     return marks
 
 
@@ -189,7 +199,7 @@ def _along_parameter(cast: Cast, moment: Moment, bandit: ResponseCurve) -> Figur
     if beliefs := told.posteriors:
         low, high = beliefs.quantiles(0.05), beliefs.quantiles(0.95)
         marks.append(Bars(at, high, base=low, width=0.3 * gap, name="90% of posterior", faint=True))
-    marks += _estimates(told, at, upright=True)
+    marks += _estimates(told, at, "Estimate", upright=True)
     for arm, text in ((moment.arm, "Pulled now"), (moment.answer, "Answer")):
         if arm is not None:
             marks.append(Rule("x", positions[arm], name=text, colour=1, dash="solid"))

@@ -5,6 +5,7 @@ import numpy as np
 from ...engine.trace import History, Moment
 from ...kernel.compiling import Floats, Ints
 from ...model.experiment import Experiment
+from ...model.policies.network import PolicyGradient
 from ..palette import LIGHT, Colour
 from .truth import Truth
 
@@ -14,9 +15,12 @@ _LONGEST_NAME = 22
 
 
 class Cast:
-    def __init__(self, experiment: Experiment) -> None:
+    def __init__(self, experiment: Experiment, policy: int) -> None:
         bandit = experiment.bandit
         self.experiment, self.truth, self.names = experiment, Truth(experiment), bandit.names
+        # Policy gradient's map holds preferences, which only rank the arms.
+        self.learns_means = not isinstance(experiment.policies[policy], PolicyGradient)
+        # A reward above this is drawn as a good one.
         self.par = float(np.mean([law.expectation for law in bandit.typical_laws]))
         # The arms that have a colour of their own, in the order of the colours.
         self.leads = list(range(min(bandit.size, _COLOURS)))

@@ -9,8 +9,7 @@ from ..description import Axis, Band, Bars, Figure, Mark, Panel, Points, Regions
 from .cast import MOST_ROWS, Cast
 
 
-def context_figure(cast: Cast, moment: Moment, learns_means: bool) -> Figure | None:
-    """Unless the policy `learns_means`, its map holds preferences, which only rank the arms."""
+def context_figure(cast: Cast, moment: Moment) -> Figure | None:
     bandit = cast.experiment.bandit
     if not bandit.context_size:
         return None
@@ -18,7 +17,7 @@ def context_figure(cast: Cast, moment: Moment, learns_means: bool) -> Figure | N
         return _features(cast, moment)
     if bandit.state_names:
         truth = cast.truth.of(moment.true_map)
-        return _states(cast, moment.state, truth, moment.learned_map, learns_means)
+        return _states(cast, moment.state, truth, moment.learned_map)
     return _regions(cast, moment.context, moment.true_map, moment.learned_map)
 
 
@@ -31,7 +30,7 @@ def _features(cast: Cast, moment: Moment) -> Figure:
     return Figure("context", "The context now", [Panel(Axis("Feature", whole=True), y, [bars])])
 
 
-def _states(cast: Cast, state: int, truth: Floats, learned: Floats, learns_means: bool) -> Figure:
+def _states(cast: Cast, state: int, truth: Floats, learned: Floats) -> Figure:
     names = cast.experiment.bandit.state_names
     first = state - state % MOST_ROWS
     shown = slice(first, first + MOST_ROWS)
@@ -56,7 +55,7 @@ def _states(cast: Cast, state: int, truth: Floats, learned: Floats, learns_means
     mean = f"Mean {cast.truth.unit}"
     panels = [panel(mean, true_marks + learned_marks, truth, learned)]
     title = "Estimates by state (hollow: the truth)"
-    if not learns_means:
+    if not cast.learns_means:
         panels = [panel("Preference", learned_marks, learned), panel(mean, true_marks, truth)]
         title = "Preferences by state, beside the truth"
     return Figure("states", title, panels, columns=len(panels))
@@ -72,15 +71,16 @@ def _regions(cast: Cast, context: Floats, truth: Floats, learned: Floats) -> Fig
     colours = np.full(len(cast.names) + 1, len(cast.leads))
     colours[[*cast.leads, -1]] = [*range(len(cast.leads)), -1]
     panels = []
-    for title, scores in (("Learned", learned), ("True", truth)):
-        grid = colours[favourites(scores)].reshape(GRID_SIDE, GRID_SIDE)
+    chosen = _favourites(learned)
+    for title, arms in (("Learned", chosen), ("True", truth.argmax(axis=1))):
+        grid = colours[arms].reshape(GRID_SIDE, GRID_SIDE)
         panels.append(Panel(x, y, [Regions(centres, centres, grid, names=names), now], title=title))
-    agreement = np.mean(favourites(learned) == favourites(truth))
-    title = f"The best arm by context: {agreement:.0%} learned"
+    agreement = np.mean((chosen >= 0) & (truth[np.arange(len(truth)), chosen] == truth.max(axis=1)))
+    title = f"The best arm for each context: right in {agreement:.0%} of them"
     return Figure("regions", title, panels, columns=2)
 
 
-def favourites(scores: Floats) -> Ints:
+def _favourites(scores: Floats) -> Ints:
     """The arm with the highest score in each context, or -1 where none stands out."""
     scores = np.nan_to_num(scores, nan=-np.inf)
     is_level = scores.max(axis=1) == scores.min(axis=1)

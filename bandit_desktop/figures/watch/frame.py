@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from ...engine.trace import History
 from ...engine.watch import WatchedRun
 from ...model.experiment import Experiment
-from ...model.policies.network import PolicyGradient
 from ..description import Figure, Finding, Page
 from .arms import arms_figure
 from .cast import Cast
@@ -50,7 +49,7 @@ class Reel:
 
     def frame(self, done: int) -> Frame:
         """The run after this many pulls, or as near to that as it has been followed."""
-        cast = self._cast = self._cast or Cast(self.experiment)
+        cast = self._cast = self._cast or Cast(self.experiment, self.policy)
         if self._history is None or self._should_explore(self._history, done):
             started = time.perf_counter()
             history = self._watched.explore(_SLICE_SECONDS)
@@ -59,7 +58,6 @@ class Reel:
             cast.choose_leads(history)
             self._history, self._histories = history, history_figures(cast, history)
         history, moment = self._history, self._watched.moment(done)
-        learns_means = not isinstance(self.experiment.policies[self.policy], PolicyGradient)
         return Frame(
             moment.done,
             int(history.done[-1]),
@@ -69,7 +67,7 @@ class Reel:
             moment.sentence,
             outcome(cast, moment),
             arms_figure(cast, moment),
-            context_figure(cast, moment, learns_means),
+            context_figure(cast, moment),
             {name: marked_at(figure, moment.done) for name, figure in self._histories.items()},
         )
 

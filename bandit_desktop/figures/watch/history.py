@@ -39,7 +39,8 @@ def history_figures(cast: Cast, history: History) -> dict[str, Figure]:
     if is_plain and bandit.knows_means and not bandit.is_stationary:
         add_estimates()
     if isinstance(bandit, ResponseCurve):
-        y = Axis(bandit.parameter, limits=(bandit.low, bandit.high))
+        margin = (bandit.high - bandit.low) / 12
+        y = Axis(bandit.parameter, limits=(bandit.low - margin, bandit.high + margin))
         add("Values", "The values tried", y, _values_tried(bandit, history))
     shares = Axis("Share of pulls", percent=True, limits=_SHARE)
     add("Pulls", "Where the pulls went", shares, _pull_shares(cast, history))

@@ -23,6 +23,7 @@ class Truth:
         self.is_rated = any(isinstance(stage, Levels) for stage in self._stages)
         self.unit = "rating" if self.is_rated else "reward"
         self.name = "True mean rating" if self.is_rated else "True mean"
+        self.name += " here" if experiment.bandit.context_size else ""
 
     def of(self, means: Floats) -> Floats:
         """The mean of what is seen of arms with these means (arms last). NaN where unknown."""

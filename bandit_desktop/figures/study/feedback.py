@@ -1,0 +1,231 @@
+"""What each kind of feedback costs against the first."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+
+from ...engine.results import Results
+from ...model.experiment import Experiment
+from ...model.feedback import Levels
+from ...model.goals import FixedBudget
+from ...model.policies.base import Scaled
+from ...model.studies import FeedbackStudy
+from ...theory.distortion import guarantee_note, reversal
+from ..description import (
+    Axis,
+    Band,
+    Bars,
+    Cell,
+    Column,
+    Figure,
+    Finding,
+    Label,
+    Line,
+    Mark,
+    Page,
+    Panel,
+    Points,
+    Rule,
+    Table,
+)
+from ..intervals import share_interval
+from .cost import Cost
+from .measures import TITLES, cell, interval
+from .options import Option
+
+_MOST_LABELS = 6
+_UNITS = {
+    "regret": "the regret",
+    "reward": "the mean reward",
+    "pulls": "the pulls",
+    "error": "the samples",
+}
+
+
+def feedback_page(results: Results, study: FeedbackStudy, featured: Sequence[int]) -> Page:
+    shown = _Shown(results, study)
+    findings = [*shown.reversals(), *map(shown.verdict, featured), *shown.cautions()]
+    figures = [shown.costs_figure(), *map(shown.detail, featured)]
+    return Page(findings, figures, [shown.table()])
+
+
+def cost_text(cost: Cost) -> str:
+    """Such as "1.57× (1.49 to 1.66)", or "more than 3×"."""
+    has_low, has_high = cost.low > 0, math.isfinite(cost.high)
+    low, high = _digits(cost.low), _digits(cost.high)
+    if math.isnan(cost.ratio):
+        if has_low and has_high:
+            return f"{low}× to {high}×"
+        return f"more than {low}×" if has_low else f"less than {high}×" if has_high else "unknown"
+    ends = f"{low} to {high}" if has_high else f"{low} or more"
+    if not has_low:
+        ends = f"{high} or less" if has_high else "no interval"
+    return f"{_digits(cost.ratio)}× ({ends})"
+
+
+def _listed(parts: Sequence[str]) -> str:
+    return " and ".join(filter(None, [", ".join(parts[:-1]), parts[-1]]))
+
+
+def _digits(ratio: float) -> str:
+    return f"{ratio:.2f}" if ratio < 10 else f"{ratio:,.0f}"
+
+
+class _Shown:
+    def __init__(self, results: Results, study: FeedbackStudy) -> None:
+        self.experiment, self.labels = results.experiment, results.labels
+        self.score = results.experiment.measures[0]
+        names = [option.label for option in study.options]
+        self.names = [
+            f"{name} ({names[:index].count(name) + 1})" if name in names[:index] else name
+            for index, name in enumerate(names)
+        ]
+        self.options = [Option(results, index) for index in range(len(names))]
+        self.costs = [
+            [option.cost_against(self.options[0], policy) for option in self.options[1:]]
+            for policy in range(len(self.labels))
+        ]
+
+    def reversals(self) -> list[Finding]:
+        return [
+            Finding(f"{name}: {sentence}", is_warning=True)
+            for name, option in zip(self.names, self.options, strict=True)
+            if (sentence := reversal(option.experiment))
+        ]
+
+    def verdict(self, policy: int) -> Finding:
+        costs = zip(self.names[1:], self.costs[policy], strict=True)
+        parts = [f"{cost_text(cost)} with “{name}”" for name, cost in costs if _is_known(cost)]
+        label, first = self.labels[policy], f"“{self.names[0]}”"
+        if not parts:
+            remark = self.costs[policy][0].remark or "more runs are needed"
+            scores = [
+                f"{cell(self.score, *sample).text} in {option.sample('pulls', policy).mean:,.0f} "
+                f"pulls with “{name}”"
+                for name, option in zip(self.names, self.options, strict=True)
+                if (sample := option.sample(self.score, policy)).runs and self.score == "error"
+            ]
+            told = f" It errs {_listed(scores)}." if scores else ""
+            return Finding(f"No cost can be given for {label}: {remark}.{told}")
+        parts[0] = parts[0].replace(" with “", f" {_UNITS[self.score]} with “", 1)
+        if self.score == "error":
+            return Finding(f"To err as rarely as with {first}, {label} needs {_listed(parts)}.")
+        verb = "needs" if self.score == "pulls" else "has"
+        return Finding(f"Against {first}, {label} {verb} {_listed(parts)}.")
+
+    def cautions(self) -> list[Finding]:
+        experiments, findings = [option.experiment for option in self.options], []
+        if any(map(_bounds_stars_by_range, experiments)):
+            sentence = (
+                "Bounds that rest on the range overstate the cost of stars, as ratings seldom "
+                "swing from the lowest to the highest. A policy with the scale “noise” shows the "
+                "cost without this, though it loses any guarantee."
+            )
+            findings.append(Finding(sentence, is_warning=True))
+        if self.experiment.bandit.signal(()).is_binary and any(map(_is_rated, experiments)):
+            findings.append(
+                Finding("These arms pay only two values, so stars have nothing to add.")
+            )
+        notes = dict.fromkeys(map(guarantee_note, experiments))
+        return findings + [Finding(note) for note in notes if note]
+
+    def costs_figure(self) -> Figure:
+        offsets = np.linspace(-0.4, 0.4, len(self.labels) + 2)[1:-1]
+        marks: list[Mark] = [Rule("x", 1.0, text=self.names[0])]
+        for policy, costs in enumerate(self.costs):
+            ratio, low, high = np.array([cost[:3] for cost in costs]).T
+            rows, name = np.arange(len(costs)) + offsets[policy], self.labels[policy]
+            is_open, is_closed = np.isnan(ratio), (low > 0) & np.isfinite(high)
+            bound = np.where(low > 0, low, np.where(np.isfinite(high), high, np.nan))
+            low, high = (np.where(is_closed, end, ratio) for end in (low, high))
+            marks.append(
+                Points(ratio, rows, low=low, high=high, horizontal=True, name=name, colour=policy)
+            )
+            marks.append(
+                Points(bound[is_open], rows[is_open], name=name, colour=policy, hollow=True)
+            )
+            if len(self.labels) * len(costs) <= _MOST_LABELS:
+                placed = zip(ratio[~is_open], rows[~is_open], strict=True)
+                marks += [Label(value, row, f"{_digits(value)}×") for value, row in placed]
+        x = Axis(f"Times {_UNITS[self.score]}" + " for the same error" * (self.score == "error"))
+        caption = "Bars are 95% intervals."
+        if any(math.isnan(c.ratio) and _is_known(c) for costs in self.costs for c in costs):
+            caption += " A hollow marker is only a bound."
+        panel = Panel(x, Axis("", categories=self.names[1:]), marks)
+        return Figure("feedback-costs", "The cost of each kind", [panel], caption=caption)
+
+    def detail(self, policy: int) -> Figure:
+        """The numbers behind one policy's costs. Kinds take the colours after the policies'."""
+        marks: list[Mark] = []
+        x, y = Axis("Pulls"), Axis(TITLES[self.score])
+        for index, (name, option) in enumerate(zip(self.names, self.options, strict=True)):
+            colour = len(self.labels) + index
+            if isinstance(self.experiment.goal, FixedBudget):
+                x, y = Axis("Pulls spent"), Axis("Error", log=True, percent=True)
+                _, spent, errors, runs = option.ladder(policy)
+                low, high = share_interval(errors, runs)
+                marks.append(Line(spent, errors, name=name, colour=colour, dash="solid"))
+                marks.append(Points(spent, errors, low=low, high=high, name=name, colour=colour))
+            elif self.score == "regret" and option.summary:
+                pulls, mean, se = option.summary.curve("regret")
+                low, high = interval("regret", mean[policy], se[policy], option.summary.runs)
+                marks.append(Band(pulls, low, high, name=name, colour=colour))
+                marks.append(
+                    Line(pulls, mean[policy], name=name, colour=colour, dash="solid", marked=True)
+                )
+            elif self.score != "regret":
+                x, y = Axis(TITLES[self.score]), Axis("", categories=self.names)
+                sample = option.sample(self.score, policy)
+                low, high = interval(self.score, *np.array(sample)[:, None])
+                at = [sample.mean], [index]
+                marks.append(
+                    Bars(at[1], at[0], width=0.55, horizontal=True, colour=policy, faint=True)
+                )
+                marks.append(Points(*at, low=low, high=high, horizontal=True, colour=policy))
+        caption = "Under each kind of feedback."
+        title = f"{TITLES[self.score]} of {self.labels[policy]}"
+        return Figure(f"feedback-{policy + 1}", title, [Panel(x, y, marks)], caption=caption)
+
+    def table(self) -> Table:
+        measures = list(dict.fromkeys([*self.experiment.measures[:2], "pulls"]))
+        if self.score == "regret":
+            measures.remove("reward")
+        columns = [
+            Column("Policy"),
+            Column("Feedback"),
+            *(Column(TITLES[measure], numeric=True) for measure in measures),
+            Column("Cost", numeric=True, help=f"Times {_UNITS[self.score]} of the first kind."),
+            Column("Note"),
+        ]
+        rows = []
+        for policy, label in enumerate(self.labels):
+            costs: list[Cost | None] = [None, *self.costs[policy]]
+            for name, option, cost in zip(self.names, self.options, costs, strict=True):
+                row = [Cell(label, colour=policy), Cell(name)]
+                for measure in measures:
+                    sample = option.sample(measure, policy)
+                    row.append(cell(measure, *sample) if sample.runs else Cell(""))
+                rows.append([*row, _cost_cell(cost), Cell(cost.remark if cost else "")])
+        width = len(columns) if any(row[-1].text for row in rows) else -1
+        return Table("feedback-costs", "Costs", columns[:width], [row[:width] for row in rows])
+
+
+def _cost_cell(cost: Cost | None) -> Cell:
+    if cost is None:
+        return Cell("1×", 1.0)
+    return Cell(cost_text(cost), None if math.isnan(cost.ratio) else cost.ratio, strong=True)
+
+
+def _is_known(cost: Cost) -> bool:
+    return not math.isnan(cost.ratio) or cost.low > 0 or math.isfinite(cost.high)
+
+
+def _is_rated(experiment: Experiment) -> bool:
+    return any(isinstance(stage, Levels) for stage in experiment.task.signal.stages)
+
+
+def _bounds_stars_by_range(experiment: Experiment) -> bool:
+    task = experiment.task
+    scales = [p.chosen_scale(task) for p in experiment.policies if isinstance(p, Scaled)]
+    return _is_rated(experiment) and not task.signal.is_binary and "range" in scales

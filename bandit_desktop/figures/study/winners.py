@@ -1,0 +1,87 @@
+"""The scores of a sweep, the settings that win it, and a fair second look at those."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import numpy as np
+
+from ...engine.results import Results
+from ...engine.runner import run
+from ...engine.summary import Summary
+from ...kernel.compiling import Floats
+from ...model.experiment import Experiment
+from ...model.problems import Path
+
+_MAXIMISED = ("reward", "optimal")
+
+
+@dataclass(frozen=True, eq=False)
+class Scores:
+    """By point and policy. NaN until a point has run."""
+
+    mean: Floats
+    se: Floats
+    runs: Floats
+    is_varied: np.ndarray[tuple[int, int], np.dtype[np.bool_]]
+
+    @classmethod
+    def of(cls, results: Results, measure: str) -> "Scores":
+        """A point leaves out the policies that it does not change; they keep their first scores."""
+        points = results.experiment.points
+        table = np.full((3, len(points), len(results.labels)), np.nan)
+        is_varied = np.zeros(table.shape[1:], bool)
+        for index, (point, summary) in enumerate(zip(points, results.summaries, strict=False)):
+            held = list(point.policies)
+            table[:, index] = table[:, 0]
+            table[:, index, held], is_varied[index, held] = np.nan, index > 0
+            if summary and summary.cut_at is None:
+                table[:2, index, held] = summary.final(measure)
+                table[2, index, held] = summary.runs
+        return cls(table[0], table[1], table[2], is_varied)
+
+
+@dataclass(frozen=True)
+class Winner:
+    """The best of the points that a policy was tried at."""
+
+    policy: int
+    point: int
+
+    def changes(self, results: Results) -> Mapping[Path, float]:
+        """The winning values, without any that belong to other policies."""
+        variation = results.points[self.point].variation
+        assert variation
+        return {
+            path: value
+            for path, value in variation.changes.items()
+            if path[0] != "policies" or path[1] == self.policy
+        }
+
+    def on_fresh_runs(self, results: Results) -> Experiment:
+        """The winner alone, with another seed: the luck that helped it win is left behind."""
+        point = results.points[self.point]
+        policy = point.experiment.policies[point.policies.index(self.policy)]
+        return point.experiment.replace(policies=[policy], seed=point.experiment.seed ^ 1 << 62)
+
+
+Fresh = Mapping[Winner, Summary]
+
+
+def winners(scores: Scores, measure: str) -> list[Winner]:
+    """One for each policy that the sweep changes, the best first."""
+    losses = np.where(scores.is_varied, scores.mean, np.nan) * (-1 if measure in _MAXIMISED else 1)
+    found = [
+        Winner(policy, int(np.nanargmin(column)))
+        for policy, column in enumerate(losses.T)
+        if not np.isnan(column).all()
+    ]
+    return sorted(found, key=lambda winner: losses[winner.point, winner.policy])
+
+
+def confirm(results: Results, threads: int | None = None) -> Fresh:
+    """Run the winners of a sweep again, on fresh runs. This takes as long as those points did."""
+    measure = results.experiment.measures[0]
+    return {
+        winner: run(winner.on_fresh_runs(results), threads).summary
+        for winner in winners(Scores.of(results, measure), measure)
+    }

@@ -1,0 +1,5 @@
+"""The Study tab."""
+
+from .view import StudyView
+
+__all__ = ["StudyView"]

@@ -1,0 +1,81 @@
+"""Studies to start from, which suit the experiment at hand."""
+
+from collections.abc import Collection, Mapping
+from typing import NamedTuple
+
+from ....figures.study.settings import sweepable
+from ....model.experiment import Experiment
+from ....model.feedback import Batch
+from ....model.policies.racing import Lucb
+from ....model.problems import InvalidExperiment, Path, path_text
+from ....model.studies import Axis, FeedbackOption, FeedbackStudy
+
+
+class Proposal(NamedTuple):
+    changes: Mapping[Path, object]
+    remarks: list[str]  # What the user should know before agreeing.
+
+
+def feedback_comparison(experiment: Experiment) -> Proposal:
+    options, remarks = list(FeedbackStudy().options), []
+    if experiment.bandit.signal(()).is_binary and experiment.bandit.knows_means:
+        sizes = sorted({max(2, min(size, experiment.goal.limit // 50)) for size in (5, 20)})
+        options[1:] = [FeedbackOption(feedback=(Batch(size=size),)) for size in sizes]
+        options[0] = FeedbackOption(name="Every reward")
+        remarks.append("These arms pay only two values already, so it starts with batches.")
+    if all(option.feedback != experiment.feedback for option in options):
+        options.append(FeedbackOption(feedback=experiment.feedback))
+    changes: dict[Path, object] = {("study",): FeedbackStudy(options=tuple(options))}
+    if experiment.goal.tolerance > 0:
+        exact: dict[Path, object] = {("goal", "epsilon"): 0.0}
+        remarks.append("The tolerance ε will be set to 0, as rewards and ratings share no unit.")
+        kept, dropped = [], []
+        for policy, label in zip(experiment.policies, experiment.labels, strict=True):
+            if _allows(experiment, exact | {("policies",): (policy,)}):
+                kept.append(policy)
+            else:
+                dropped.append(label)
+        if dropped:
+            fate = "left out" if kept else "replaced by LUCB"
+            remarks.append(f"Policies that need a tolerance will be {fate}: {', '.join(dropped)}.")
+        changes |= exact | {("policies",): tuple(kept) or (Lucb(),)}
+    return Proposal(changes, remarks)
+
+
+def first_axis(experiment: Experiment, taken: Collection[str] = ()) -> Axis | None:
+    """A policy's parameter if one has a value to start from, or else some other number."""
+    free = [path for path in sweepable(experiment) if path_text(path) not in taken]
+    chosen = next((path for path in free if experiment.at(path) is not None), None)
+    return suggested_axis(experiment, path_text(chosen or free[0])) if free else None
+
+
+def suggested_axis(experiment: Experiment, vary: str) -> Axis:
+    """A range around the setting's present value, as wide as the experiment allows."""
+    path = Axis(vary=vary, values=(0,)).path
+    value = experiment.at(path)
+    now = float(value) if isinstance(value, int | float) else 1.0
+    factors = [(1 / 8, 8), (1 / 16, 2), (1 / 16, 1), (1, 16)] if now > 0 else []
+    logarithmic = [(now * low, now * high, "log") for low, high in factors]
+    ends = [(0, 1), (now - 1, now + 1), (now / 2, now * 1.5), (now / 2, now), (now, now + 1)]
+    linear = [(low, high, "linear") for low, high in ends if low <= now <= high]
+    is_level = path[-1] in ("p", "mean", "best", "low", "high") or isinstance(path[-1], int)
+    for low, high, spacing in linear + logarithmic if is_level else logarithmic + linear:
+        axis = Axis.from_data(
+            {"vary": vary, "low": _round(low), "high": _round(high), "spacing": spacing}
+        )
+        points = axis.points(experiment)
+        if len(points) > 2 and all(_allows(experiment, {path: points[end]}) for end in (0, -1)):
+            return axis
+    return Axis(vary=vary, values=(now,))
+
+
+def _round(number: float) -> float:
+    return float(f"{max(-1e29, min(number, 1e29)):.2g}")
+
+
+def _allows(experiment: Experiment, changes: Mapping[Path, object]) -> bool:
+    try:
+        experiment.replace_at({("study",): None, **changes})
+    except InvalidExperiment:
+        return False
+    return True

@@ -1,0 +1,5 @@
+"""The Watch tab."""
+
+from .view import WatchView
+
+__all__ = ["WatchView"]
