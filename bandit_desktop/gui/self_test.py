@@ -9,7 +9,7 @@ from functools import partial
 from pathlib import Path
 
 import numpy as np
-from PySide6.QtCore import QEventLoop, QTimer
+from PySide6.QtCore import QEventLoop, Qt, QTimer
 from PySide6.QtGui import QIcon, QImage, QPixmap
 from PySide6.QtSvg import QSvgRenderer
 
@@ -43,6 +43,7 @@ def self_test(folder: Path, say: Callable[[str], object]) -> bool:
         window = MainWindow(Session(Experiment.example()), Folders(Path(scratch), Path(scratch)))
         trial = Trial(window, folder)
         application.went_wrong.connect(trial.errors.append)
+        window.setWindowState(Qt.WindowState.WindowNoState)
         window.resize(1280, 720)
         window.show()
         lines, failures = [], 0

@@ -4,7 +4,7 @@ import gc
 import threading
 
 import pytest
-from PySide6.QtCore import QEvent
+from PySide6.QtCore import QEvent, Qt
 
 from bandit_desktop.gui import background
 from bandit_desktop.gui.session import Session
@@ -69,6 +69,7 @@ def make_window(qtbot, tmp_path):
 
     def make_window(session):
         windows.append(window := MainWindow(session, Folders(tmp_path / "own", tmp_path / "own")))
+        window.setWindowState(Qt.WindowState.WindowNoState)
         window.resize(1280, 720)
         window.show()
         window.activateWindow()

@@ -168,7 +168,10 @@ class MainWindow(QMainWindow):
         splitter.setStretchFactor(1, 1)
         self.setCentralWidget(splitter)
         if not self.restoreGeometry(self.preferences.layout("window")):
-            self.resize(_SIZE.boundedTo(self.screen().availableSize()))
+            room = self.screen().availableSize() * 0.9
+            self.resize(_SIZE.boundedTo(room))
+            if room.height() < _SIZE.height():
+                self.setWindowState(Qt.WindowState.WindowMaximized)
         if not splitter.restoreState(self.preferences.layout("splitter")):
             splitter.setSizes([_EDITOR_WIDTH, self.width() - _EDITOR_WIDTH])
 

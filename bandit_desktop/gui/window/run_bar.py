@@ -4,7 +4,15 @@ from collections.abc import Callable
 
 from PySide6.QtCore import QSize, Qt, QTimer
 from PySide6.QtGui import QAction, QKeySequence
-from PySide6.QtWidgets import QMenu, QProgressBar, QSizePolicy, QToolBar, QToolButton, QWidget
+from PySide6.QtWidgets import (
+    QMenu,
+    QProgressBar,
+    QPushButton,
+    QSizePolicy,
+    QToolBar,
+    QToolButton,
+    QWidget,
+)
 
 from ...engine.runner import Phase
 from .. import theme
@@ -31,7 +39,8 @@ class RunBar(QToolBar):
         self.progress.setAccessibleName("Progress")
         self.progress.setFixedWidth(150)
         self.status = theme.label(role="muted")
-        self.status.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self.status.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
+        self.status.setMinimumWidth(1)
         for widget in (_gap(10), self.progress, _gap(6), self.status):
             self.addWidget(widget)
         self.more = self._add(
@@ -40,8 +49,9 @@ class RunBar(QToolBar):
         self.pin = self._add("P&in", ["Ctrl+K"], self._pin, "Keep these results beside the next")
         self.removeAction(self.pin)  # Its button is in Compare, beside what it pins.
         self.pause.setCheckable(True)
-        primary = theme.styled(self.button(self.run), "primary")
-        primary.setMinimumWidth(primary.fontMetrics().horizontalAdvance("Continue") + 64)
+        self._primary = _PrimaryButton(self.run)
+        self.insertWidget(self.run, self._primary)
+        self.removeAction(self.run)
 
         # Numbers that change every frame cannot be read.
         self._caption = QTimer(self, singleShot=True, interval=120)
@@ -52,13 +62,14 @@ class RunBar(QToolBar):
         self._refresh()
 
     def button(self, action: QAction) -> QWidget:
-        return self.widgetForAction(action)
+        return self._primary if action is self.run else self.widgetForAction(action)
 
     def add_menu(self, menu: QMenu, icon: str) -> None:
         button = QToolButton(popupMode=QToolButton.ToolButtonPopupMode.InstantPopup)
         button.setText(menu.title().replace("&", ""))
         button.setIcon(theme.icon(icon))
         button.setToolButtonStyle(self.toolButtonStyle())
+        button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         button.setMenu(menu)
         self.addWidget(button)
 
@@ -79,7 +90,7 @@ class RunBar(QToolBar):
         shortcut = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
         action.setToolTip(f"{tip} ({shortcut})")
         action.triggered.connect(act)
-        self.button(action).setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.widgetForAction(action).setFocusPolicy(Qt.FocusPolicy.TabFocus)
         return action
 
     def _pause(self) -> None:
@@ -126,6 +137,26 @@ class RunBar(QToolBar):
         self.status.setText(status_text(session))
         needs_run = (session.is_stale or session.is_unfinished) and not session.is_running_current
         theme.styled(self.status, "warning" if needs_run else "muted")
+
+
+class _PrimaryButton(QPushButton):
+    """Unlike a tool button it centres its text, so it can keep one width for Run and Continue."""
+
+    def __init__(self, action: QAction) -> None:
+        super().__init__()
+        self._action = action
+        theme.styled(self, "primary")
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.setMinimumWidth(self.fontMetrics().horizontalAdvance("Continue") + 56)
+        self.clicked.connect(action.trigger)
+        action.changed.connect(self._follow)
+        self._follow()
+
+    def _follow(self) -> None:
+        self.setText(self._action.iconText())
+        self.setIcon(self._action.icon())
+        self.setToolTip(self._action.toolTip())
+        self.setEnabled(self._action.isEnabled())
 
 
 def _gap(width: int) -> QWidget:
