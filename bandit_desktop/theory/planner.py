@@ -15,6 +15,7 @@ from ..model.laws import with_noise
 from ..model.problems import Refusal
 from ..model.spec import Number, Spec, Whole, setting
 from .pairs import LEAST_APPROXIMATE_ERROR, Pair
+from .sign import MOST_RATINGS
 
 
 class TwoArms(Spec):
@@ -99,11 +100,19 @@ class TwoArms(Spec):
 
 class Question(TwoArms):
     error: Number = setting(
-        "Chance of error",
-        "Of naming the worse arm.",
+        "Chance of error ≤",
+        "Of naming the worse arm: 0.05 is 5%.",
         default=0.05,
         ge=LEAST_APPROXIMATE_ERROR,
         lt=0.5,
+    )
+    ratings: Whole | None = setting(
+        "Ratings per arm",
+        "If you know how many you can get, the table gives their chance of error.",
+        default=None,
+        unset="as many as needed",
+        ge=1,
+        le=MOST_RATINGS,
     )
 
 
@@ -135,7 +144,7 @@ def plan(question: Question) -> list[Need]:
 
 def needs_by_threshold(pair: Pair, error: float) -> tuple[Sequence[float], Sequence[int | None]]:
     """Thresholds for a like across the bulk of the rewards, and the ratings that each needs."""
-    ends = np.array([arm.quantile([0.03, 0.97]) for arm in (pair.better, pair.worse)])
+    ends = np.array([arm.quantile([0.02, 0.98]) for arm in (pair.better, pair.worse)])
     thresholds = np.unique(np.linspace(ends.min(), ends.max(), 41)).tolist()
     likes = (pair.through(Levels(thresholds=(threshold,))) for threshold in thresholds)
     return thresholds, [like.ratings_needed(error) for like in likes]

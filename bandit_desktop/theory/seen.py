@@ -10,11 +10,11 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from ..kernel.compiling import Floats
-from ..model.bandits.stationary import means_of
+from ..model.bandits.stationary import Listing, means_of
 from ..model.experiment import Experiment
 from ..model.feedback import Batch
-from ..model.laws import Law
-from ..model.signal import Signal, fit
+from ..model.laws import BatchMean, Law
+from ..model.signal import Signal
 
 Answer = TypeVar("Answer")
 
@@ -47,12 +47,17 @@ class SeenArms:
 @remembered
 def seen_arms(experiment: Experiment) -> SeenArms | None:
     """None unless the arms are known before a run."""
-    arms, stages = experiment.bandit.laws, list(experiment.task.signal.stages)
-    if arms is None:
+    bandit, signal = experiment.bandit, experiment.task.signal
+    if not isinstance(bandit, Listing):
         return None
+    arms, laws, stages = bandit.typical_laws[: bandit.size], signal.seen, list(signal.stages)
     while stages and isinstance(stages[-1], Batch):
         stages.pop()
-    laws = fit(arms, stages)[1]
+    laws = [_unbatched(law) for law in laws[: bandit.size]]
     sizes = [stage.size if isinstance(stage, Batch) else 1 for stage in stages]
     is_exact = np.prod(sizes[1:]) == 1 and (sizes[:1] <= [1] or all(arm.is_normal for arm in arms))
     return SeenArms(laws, means_of(laws), means_of(arms), math.prod(sizes), bool(is_exact))
+
+
+def _unbatched(law: Law) -> Law:
+    return _unbatched(law.law) if type(law) is BatchMean else law

@@ -1,0 +1,1 @@
+"""What likes and stars cost against continuous feedback: exact curves, and simulations of them."""

@@ -1,0 +1,40 @@
+"""Words and colours that all the figures of feedback share."""
+
+import math
+
+from ...model.policies.explanation import percent
+from ...theory.pairs import LEAST_APPROXIMATE_ERROR
+from ...theory.sums import Chance
+
+RATINGS, ERROR = "Ratings per arm", "Chance of error"
+CONTINUOUS, LIKES, STARS, OWN = range(4)  # Their colours.
+EQUAL_SHARES = (
+    "Assumes that both arms get equally many ratings and the higher mean wins; a tie is half an "
+    "error."
+)
+
+
+def colour_of(feedback: str) -> int:
+    return {"Continuous": CONTINUOUS, "Likes": LIKES, "My thresholds": OWN}.get(feedback, STARS)
+
+
+def chance_text(chance: Chance) -> str:
+    """A percentage, or a power of ten however small."""
+    if not chance.is_exact and chance.log < math.log(LEAST_APPROXIMATE_ERROR):
+        return f"under {LEAST_APPROXIMATE_ERROR:g}"
+    about, log10 = "" if chance.is_exact else "≈ ", chance.log / math.log(10)
+    if log10 >= -5 or log10 == -math.inf:
+        return about + percent(10**log10)
+    if log10 < -1e9:  # The leading digits are lost in rounding.
+        return f"{about}10^({log10:.6g})"
+    power = math.floor(log10 + 2e-4)  # So that the factor never rounds up to 10.
+    return f"{about}{10 ** (log10 - power):.3g}e{power}"
+
+
+def extra_text(cost: float) -> str:
+    """A ratio of ratings in words, such as "57% more"."""
+    if cost >= 1.995:
+        return f"{cost:,.{1 if cost < 10 else 0}f} times as many"
+    if abs(cost - 1) < 0.005:
+        return "no more" if cost == 1 else "about the same"
+    return f"{abs(cost - 1):.0%} {'more' if cost > 1 else 'fewer'}"

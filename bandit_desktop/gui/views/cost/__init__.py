@@ -1,0 +1,5 @@
+"""The Feedback cost view."""
+
+from .view import CostView
+
+__all__ = ["CostView"]

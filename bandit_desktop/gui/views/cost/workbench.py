@@ -1,0 +1,142 @@
+"""A view of exact answers: a switch between benches, each with its own settings and page."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from PySide6.QtGui import QHideEvent, QShowEvent
+from PySide6.QtWidgets import QCheckBox
+
+from ....figures.cost.simulated import Sheet
+from ....figures.description import Finding, Page
+from ....model.problems import InvalidExperiment
+from ... import theme
+from ...background import Background
+from ...forms.parts import column, row
+from ...plots import FigureWidget, FindingsWidget, TableWidget
+from ...session import Session
+from ..base import View
+from .controls import Controls
+from .simulation import Simulation
+
+
+@dataclass(frozen=True)
+class Bench:
+    title: str
+    work: Callable[[Any], Sheet]  # From its settings, in the background.
+    make_controls: Callable[[], Controls]
+
+
+class Workbench(View):
+    def __init__(self, session: Session, benches: Sequence[Bench]) -> None:
+        super().__init__(session)
+        self._benches = benches
+        self._built: dict[int, Controls] = {}
+        self._sheet, self._page, self._is_drawn = Sheet(Page()), Page(), True
+        self._background = Background(self)
+        self.simulation = Simulation(self)
+        self.simulation.changed.connect(self._redraw)
+        self.simulation.failed.connect(self._report_simulation)
+
+        self.switch = theme.switch("Topic", (bench.title for bench in benches))
+        self.switch.currentChanged.connect(self._open_bench)
+        self.simulate = QCheckBox("Simulate", checked=True)
+        self.simulate.setToolTip(theme.tip("Check the exact curves against runs of the simulator."))
+        self.simulate.toggled.connect(self._restart_simulation)
+        self.findings, self.table, self.figure = FindingsWidget(), TableWidget(), FigureWidget()
+        self.figure.rule_dropped.connect(self._move_rule)
+
+        answers = column(self.findings, self.table, self.figure, spacing=10)
+        answers.setStretchFactor(self.figure, 1)
+        self._body = row(answers, spacing=18)
+        self._body.setStretch(0, 1)
+        self._column = column(row(self.switch, None, self.simulate), self._body, spacing=12)
+        self._column.setStretch(1, 1)
+        self._column.setContentsMargins(16, 12, 16, 10)
+        theme.styled(self, "paper").setLayout(self._column)
+        self._open_bench()
+
+    @property
+    def controls(self) -> Controls:
+        return self._built[self.switch.currentIndex()]
+
+    @property
+    def is_settled(self) -> bool:
+        return super().is_settled and not (self._background.is_busy or self.simulation.is_busy)
+
+    def page(self) -> Page:
+        return self._page
+
+    def refresh(self) -> None:
+        if self._is_drawn:  # Only the session has changed.
+            return
+        self._is_drawn, sheet = True, self._sheet
+        is_simulated = self.simulate.isChecked()
+        self._page = page = (
+            sheet.with_results(self.simulation.results) if is_simulated else sheet.page
+        )
+        self.findings.show_findings(page.findings)
+        self.findings.setVisible(bool(page.findings))
+        if page.tables:
+            self.table.show_table(page.tables[0])
+        self.table.setVisible(bool(page.tables))
+        self.figure.show_figure(page.figures[0] if page.figures else None)
+        self.simulate.setVisible(bool(sheet.trials))
+
+    def shutdown(self) -> None:
+        self._background.cancel()
+        self.simulation.shutdown()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        self.simulation.resume()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        super().hideEvent(event)
+        self.simulation.pause()
+
+    def _open_bench(self) -> None:
+        index = self.switch.currentIndex()
+        if index not in self._built:
+            self._built[index] = controls = self._benches[index].make_controls()
+            controls.changed.connect(self._work)
+            if controls.is_beside:
+                self._body.addWidget(controls)
+            else:
+                self._column.insertWidget(1, controls)
+        for other, controls in self._built.items():
+            controls.setVisible(other == index)
+        self._background.cancel()
+        self._work()
+
+    def _work(self) -> None:
+        work, settings = self._benches[self.switch.currentIndex()].work, self.controls.spec
+        self.simulation.begin(())
+        self._background.newest(lambda: work(settings), self._take, self._report)
+
+    def _take(self, sheet: Sheet) -> None:
+        self._sheet = sheet
+        self._restart_simulation()
+
+    def _restart_simulation(self) -> None:
+        self.simulation.begin(self._sheet.trials if self.simulate.isChecked() else ())
+        if not self.isVisible():
+            self.simulation.pause()
+        self._redraw()
+
+    def _redraw(self) -> None:
+        self._is_drawn = False
+        self.request_refresh()
+
+    def _move_rule(self, handle: str, value: float) -> None:
+        self.controls.edit((handle,), (float(f"{value:.3g}"),))
+
+    def _report(self, error: Exception) -> None:
+        if not isinstance(error, InvalidExperiment | ArithmeticError):
+            raise error
+        self._take(Sheet(Page([Finding(f"These settings cannot be worked out: {error}", True)])))
+
+    def _report_simulation(self, error: Exception) -> None:
+        page = self._sheet.page
+        warning = Finding(f"The simulation stopped: {error}", True)
+        self._take(Sheet(replace(page, findings=[*page.findings, warning])))

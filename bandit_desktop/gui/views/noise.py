@@ -1,0 +1,30 @@
+"""Which of two distributions is noisier, and what noise costs."""
+
+from functools import partial
+
+from PySide6.QtWidgets import QMenu
+
+from ...figures.noise import Comparison, NoiseSweep, comparisons, error_sheet, order_sheet
+from ..session import Session
+from .cost.controls import ArmsControls, SideControls
+from .cost.workbench import Bench, Workbench
+
+
+class NoiseView(Workbench):
+    title = "Noise"
+
+    def __init__(self, session: Session) -> None:
+        benches = [
+            Bench("Which is noisier?", order_sheet, ComparisonControls),
+            Bench("Error against noise", error_sheet, lambda: ArmsControls(NoiseSweep(), session)),
+        ]
+        super().__init__(session, benches)
+
+
+class ComparisonControls(SideControls):
+    def __init__(self) -> None:
+        super().__init__(Comparison(), "Examples")
+        self.examples = QMenu(self)
+        for title, comparison in comparisons().items():
+            self.examples.addAction(title, partial(self.take, comparison))
+        self.button.setMenu(self.examples)
