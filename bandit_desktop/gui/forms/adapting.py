@@ -9,7 +9,7 @@ from typing import Any
 from ...model.bandits import Bandit
 from ...model.feedback import Stage
 from ...model.goals import FixedBudget, FixedConfidence, Goal, Regret
-from ...model.policies import Policy
+from ...model.policies import Policy, Uniform
 from ...model.problems import Path, Refusal, path_text
 from ...model.studies import Axis, Sweep
 from ..document import Document
@@ -71,14 +71,16 @@ def with_bandit(document: Document, bandit: Bandit) -> Change:
 
 
 def _with_policies(document: Document, change: Change, goal: Goal, bandit: Bandit) -> Change:
-    """Bring in good policies if none of those listed would fit."""
+    """Bring in good policies if none of those listed would fit, or only the baseline of all goals."""
     listed = part_at(document.draft, ("policies",))
     kinds = _GOOD_POLICIES.get(type(goal))
-    if not kinds or len(_misfits(document, goal, bandit)) < len(listed):
+    unfit = _misfits(document, goal, bandit)
+    fitting = (policy for index, policy in enumerate(listed) if index not in unfit)
+    if not (kinds and unfit and all(isinstance(policy, Uniform) for policy in fitting)):
         return change
     emptied = without_policies(document, range(len(listed)))
     policies = tuple(Policy.kinds[kind].example() for kind in kinds)
-    notice = "None of the policies fitted, so others took their place. Undo brings them back."
+    notice = "The policies no longer fitted, so others took their place. Undo brings them back."
     edits = change.edits | emptied.edits | {("policies",): policies}
     return Change(edits, [*change.notices, notice, *emptied.notices])
 

@@ -54,7 +54,7 @@ class KindChoice(Choice):
         self._family, self._allows = family, allows
         self._unset = [] if unset is None else [(unset, None)]
         self._held: object = None
-        self._kinds: list[type[Kind]] = []
+        self.kinds: list[type[Kind]] = []
         self.menu.setAccessibleName(title)
 
     def display(self, value: Any, problems: Problems = ()) -> None:
@@ -62,14 +62,14 @@ class KindChoice(Choice):
         chosen = None if value is None else class_of(value, self._family)
         kinds = [kind for kind in self._family.kinds.values() if self._allows(kind)]
         kinds += [chosen] if chosen and chosen not in kinds else []
-        if kinds != self._kinds:
+        if kinds != self.kinds:
             self._list(kinds)
         self.menu.setToolTip(tip(chosen.help() if chosen else ""))
         self.menu.setAccessibleDescription(chosen.help() if chosen else "")
         super().display(chosen, [problem for problem in problems if not problem.path])
 
     def _list(self, kinds: list[type[Kind]]) -> None:
-        self._kinds = kinds
+        self.kinds = kinds
         groups: dict[str, list[type[Kind]]] = {}
         for kind in kinds:
             groups.setdefault(getattr(kind, "group", ""), []).append(kind)

@@ -21,7 +21,7 @@ def read_number(text: str, whole: bool = False) -> float:
     """Raises ValueError, with a cause that reads on from the name of a field."""
     text = " ".join(text.split())  # Spaces of every width become one kind.
     match = _NUMBER.fullmatch(text.lower().translate(_SAME_MARKS))
-    digits = match and _plain_digits(match[2], whole)
+    digits = match and _plain_digits(match[1], match[2], whole)
     if not match or not digits:
         wanted = "a whole number" if whole else "a number"
         raise ValueError(f"must be {wanted}, not {reprlib.repr(text)}")
@@ -35,7 +35,7 @@ def read_number(text: str, whole: bool = False) -> float:
     return int(exact) if whole else float(exact)
 
 
-def _plain_digits(text: str, whole: bool) -> str:
+def _plain_digits(sign: str, text: str, whole: bool) -> str:
     """The digits without grouping and with a decimal point, or nothing if they are no number."""
     if grouped := _GROUPED.fullmatch(text):
         mark, is_only_mark = grouped[1], not grouped[2]
@@ -44,7 +44,9 @@ def _plain_digits(text: str, whole: bool) -> str:
             return small  # As the fields themselves write 1.414.
         if is_only_mark and (mark == "." or (mark == "," and not whole)):
             small = small.rstrip("0").rstrip(".")
-            raise ValueError(f"could mean {small} or {large}; type the one that you mean")
+            raise ValueError(
+                f"could mean {sign}{small} or {sign}{large}; type the one that you mean"
+            )
         return large
     if parts := re.fullmatch(r"(.*?)(?:([.,])([0-9]*))?", text):
         units, point, fraction = parts.groups("")

@@ -21,11 +21,13 @@ class Offer:
     obstacle: str = ""  # and then this says why.
 
     def matches(self, query: str) -> bool:
-        words = _plain(f"{self.title} {self.kind.kind} {self.kind.group} {self.kind.help()}")
-        return all(word in words for word in _plain(query).split())
+        """Each word of the query is in its name, or begins a word of its group or help."""
+        words = f" {_plain(f'{self.kind.group} {self.kind.help()}')}"
+        return all(self.is_named(word) or f" {word}" in words for word in _plain(query).split())
 
     def is_named(self, query: str) -> bool:
-        return _plain(query).strip() in _plain(f"{self.title} {self.kind.kind}")
+        name = _plain(f"{self.title} {self.kind.kind}")
+        return all(word in name for word in _plain(query).split())
 
 
 def offers(goal: Goal, bandit: Bandit, feedback: tuple[Stage, ...]) -> list[Offer]:

@@ -45,6 +45,7 @@ class Fold(QToolButton):
     def __init__(self, text: str) -> None:
         super().__init__()
         self.setText(text)
+        self.setAccessibleName(text and f"Unfold {text}")
         self.setCheckable(True)
         self.setMinimumWidth(1)
         self.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)

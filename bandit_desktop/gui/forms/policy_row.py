@@ -42,9 +42,8 @@ class PolicyRow(Editor):
         self.fold.toggled.connect(self._unfold)
 
     def display(self, value: Any, problems: Problems = ()) -> None:
-        self._shown = value, [problem for problem in problems if problem.path]
-        self.problem.say(sentence(problem.cause) for problem in problems if not problem.path)
-        if self._shown[1]:
+        self._shown = value, problems
+        if any(problem.path for problem in problems):
             self.fold.setChecked(True)
         self._unfold(self.fold.isChecked())
 
@@ -69,8 +68,14 @@ class PolicyRow(Editor):
         self.fold.setAccessibleName(f"Settings of {label}")
 
     def _unfold(self, is_open: bool) -> None:
+        value, problems = self._shown
         if is_open:
-            self.slot.display(*self._shown)
+            self.slot.display(value, [problem for problem in problems if problem.path])
+        self.problem.say(
+            str(problem) if problem.path else sentence(problem.cause)
+            for problem in problems
+            if not (is_open and problem.path)
+        )
         self.body.setVisible(is_open)
 
 
