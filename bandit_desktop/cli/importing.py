@@ -1,7 +1,6 @@
 """The `import` command."""
 
 import json
-import math
 import sys
 from dataclasses import replace
 from enum import StrEnum
@@ -13,7 +12,7 @@ import typer
 from ..files.errors import FileError
 from ..files.experiments import save_experiment, to_toml
 from ..files.tables import Layout, Question, Shape, Table, open_table, propose, read
-from ..files.tables.numbers import ambiguous, number
+from ..files.tables.numbers import typed_rating
 
 
 class Decimal(StrEnum):
@@ -114,9 +113,9 @@ def _levels(table: Table, options: list[str]) -> dict[int, float]:
     levels = {}
     for option in options:
         name, _, value = option.rpartition("=")
-        if not name or not math.isfinite(number(value)) or ("," in value and ambiguous([value])):
+        if not name or (rating := typed_rating(value)) is None:
             raise FileError(table.source, f"--level needs COLUMN=NUMBER, not {option!r}")
         if (column := table.column(name)) in levels:
             raise FileError(table.source, f"--level names the column {name} twice")
-        levels[column] = number(value)
+        levels[column] = rating
     return levels

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import scipy
 
+from ...figures.intervals import counted
 from ...kernel.compiling import Floats, Ints
 from ...model.bandits.contextual import MOST_FEATURES, MOST_STATES
 from ...model.bandits.replay import MOST_LOGGED_ARMS, EventLog, Replay, event_type
@@ -17,7 +18,7 @@ from .ratings import Ratings
 from .reading import Reading
 from .scanning import Cells
 from .table import Table
-from .words import PROPENSITY, counted, plain
+from .words import PROPENSITY, plain
 
 _PERIODS = 10
 _BY_CHANCE = 1e-5  # How often each check may refuse a uniform log.
@@ -120,8 +121,8 @@ def _flaw(ratings: Ratings, features: list[_Feature]) -> str:
         counts = np.bincount(arms)
         most, least = (ratings.names[arm] for arm in (counts.argmax(), counts.argmin()))
         return (
-            f"arm {most} has {counted(counts.max(), 'event')} and arm {least} has {counts.min():,}, "
-            "which is more uneven than chance allows"
+            f"arm {most} has {counted(counts.max(), 'event')} and arm {least} has {counts.min():,},"
+            " which is more uneven than chance allows"
         )
     periods = int(np.clip(len(arms) // (5 * size), 1, _PERIODS))
     if _is_uneven(arms, np.arange(len(arms)) * periods // len(arms), size):

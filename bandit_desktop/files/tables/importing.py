@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from ...figures.intervals import counted
 from ...model.bandits import Arms, Replay
 from ...model.distributions import Observed
 from ...model.experiment import Experiment
@@ -18,7 +19,7 @@ from .ratings import columns_of, ratings_of
 from .reading import Reading
 from .scanning import Progress
 from .table import Table
-from .words import counted, listing
+from .words import listing
 
 _EVEN_SPLIT = {"kind": "uniform", "label": "Even split"}
 _MANY_ARMS = 300  # Past this, policies that weigh every arm at every pull are no longer quick.

@@ -59,6 +59,12 @@ def number(text: str, decimal: Mark = ".") -> float:
     return value + 0.0 if abs(value) <= LARGEST else BAD
 
 
+def typed_rating(text: str) -> float | None:
+    """A rating that the user typed, if it is clearly a number. 0.125 is, and 1,250 is not."""
+    value = number(text)
+    return value if math.isfinite(value) and not ("," in text and ambiguous([text])) else None
+
+
 def numbers(texts: list[str], decimal: Mark) -> Floats:
     """The same for many cells, and far faster if they are plain."""
     lines = _lines(texts)

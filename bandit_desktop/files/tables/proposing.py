@@ -31,7 +31,7 @@ class _Proposal:
         self.table, self.layout, self.columns = table, given, profiles(table)
 
     def completed(self) -> Layout:
-        shape = self.layout.shape or self._shape()
+        shape = self.layout.shape or (Shape.EVENTS if self.layout.replay else self._shape())
         self.layout = replace(self.layout, shape=shape)
         if shape is Shape.WIDE:
             self._settle_wide()
@@ -93,9 +93,9 @@ class _Proposal:
         may_be_counts = may_be_counts and max(c.numbers.max() for c in measures) > 10
         has_roles = self._numbers_called(words.REWARD, words.TRIALS, words.PROPENSITY)
         names_people = all(column.word == "name" for column in named) and arm is None
-        if names_people and are_alike and not (groups or may_be_counts or has_roles):
-            return Shape.WIDE
-        self._ask("Is a row an event, is a row an arm, or is a column an arm?", _SHAPE_OPTIONS)
+        if not (names_people and are_alike) or groups or may_be_counts or has_roles:
+            self._ask("Is a row an event, is a row an arm, or is a column an arm?", _SHAPE_OPTIONS)
+        return Shape.WIDE
 
     def _settle_wide(self) -> None:
         # An empty column with a name is kept, so that it is reported as an arm with no ratings.

@@ -4,13 +4,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ...figures.intervals import counted
 from ...kernel.compiling import Floats, Ints
 from ...model.distributions import MOST_ARMS
 from ..errors import FileError
 from .layout import Layout, Shape
 from .reading import Reading
 from .scanning import Cells
-from .words import TOTAL, counted, listing, plain
+from .words import TOTAL, listing, plain
 
 _MOST_COUNT = 10**12
 
@@ -33,7 +34,8 @@ def columns_of(layout: Layout) -> list[list[int]]:
         Shape.TRIALS: [[layout.arm], [layout.successes, layout.trials]],
         Shape.WIDE: [list(layout.arms)],
     }[layout.shape or Shape.EVENTS]
-    return [[column for column in group if column is not None] for group in groups if group != [None]]  # fmt: skip
+    chosen = ([column for column in group if column is not None] for group in groups)
+    return [group for group in chosen if group]
 
 
 def ratings_of(reading: Reading) -> Ratings:

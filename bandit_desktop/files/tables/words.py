@@ -24,10 +24,6 @@ def listing(names: Sequence[str], joint: str = "and", most: int = 6) -> str:
     return f" {joint} ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
 
 
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
-
-
 def _named(words: str, before: str = "", after: str = "") -> re.Pattern[str]:
     return re.compile(f"(?:(?:{before}) ?)?(?:{'|'.join(words.split())})s?(?: ?(?:{after}))?")
 

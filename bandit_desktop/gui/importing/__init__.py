@@ -1,0 +1,42 @@
+"""Bringing a table into the window, from a file or the clipboard."""
+
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFileDialog, QWidget
+
+from ...files.tables import SUFFIXES
+from ...model.experiment import Experiment
+from ..session import Session
+from ..window.saving import Saver
+from .dialog import ImportDialog
+
+__all__ = ["ImportDialog", "import_table"]
+
+
+def import_table(
+    parent: QWidget, session: Session, path: Path | None = None, text: str | None = None
+) -> None:
+    """With neither a path nor a text, ask for a file first."""
+    window = parent.window()
+    if (source := path or text) is None:
+        chooser = QFileDialog(window, "Import a table")
+        chooser.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        chooser.setFileMode(QFileDialog.FileMode.ExistingFile)
+        chooser.setNameFilters([f"Tables (*{' *'.join(SUFFIXES)})", "All files (*)"])
+        chooser.fileSelected.connect(lambda name: import_table(window, session, Path(name)))
+        chooser.open()
+        return
+
+    def take(experiment: Experiment) -> None:
+        session.open(experiment, is_saved=False)
+        session.view_requested.emit("Data")
+        session.run_if_quick()
+
+    saver = window.findChild(Saver)  # It asks before unsaved work is replaced.
+    dialog = ImportDialog(window, source)
+    dialog.imported.connect(
+        lambda found: saver.when_safe(partial(take, found)) if saver else take(found)
+    )
+    dialog.open()

@@ -1,0 +1,168 @@
+"""The Data tab: what imported ratings say about the arms, and how many more are needed."""
+
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QApplication, QPushButton, QStackedLayout, QVBoxLayout, QWidget
+
+from ...figures.data import arms_page, data_page, plan_page
+from ...figures.description import Finding, Page
+from ...figures.intervals import RISK
+from ...model.bandits import Bandit
+from ...theory.evidence import Evidence, evidence_of
+from .. import theme
+from ..background import Background
+from ..forms import NumberField
+from ..forms.parts import row
+from ..plots import FigureWidget, FindingsPane, TableWidget
+from ..session import Session
+from .base import View
+
+_SHAPES = (
+    "Import a CSV file or a workbook, drop one on this window, or paste cells from a spreadsheet. "
+    "It may have a row for each event, a row of counts for each arm, or a column for each arm."
+)
+
+
+class DataView(View):
+    title = "Data"
+    self_test_example = "star-ratings"
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self._background = Background(self)
+        self._bandit: Bandit | None = None
+        self._evidence: Evidence | None = None
+        self._unit = 1  # The field's number for a difference of 1.
+        self.warning = FindingsPane(most_lines=4)
+        self.headline = theme.label(role="heading", wrap=True)
+        self.switch = theme.switch("Show the arms as", ["Figure", "Table"])
+        self.basis = theme.label(role="muted", wrap=True)
+        self.plot, self.arms = FigureWidget(titled=False), TableWidget(most_rows=100)
+        self.difference = _field("Smallest difference worth detecting", 1, least=1e-30, most=1e30)
+        self.error = _field("Chance of error", 100 * RISK, least=0.001, most=49)
+        self._units = theme.label()
+        self.answer, self.needs = FindingsPane(most_lines=4), TableWidget()
+        self.import_button = theme.styled(QPushButton("Import a table…"), "primary")
+        self.paste_button = QPushButton("Paste")
+        self._waiting = theme.label("Weighing the evidence…", "muted")
+        self._waiting.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self._invitation, self._content = self._arrange_invitation(), self._arrange_content()
+        self._pages = QStackedLayout(theme.styled(self, "paper"))
+        for page in (self._waiting, self._invitation, self._content):
+            self._pages.addWidget(page)
+        self.difference.changed.connect(self._plan)
+        self.error.changed.connect(self._plan)
+        self.import_button.clicked.connect(lambda: self._import(None))
+        self.paste_button.clicked.connect(lambda: self._import(QApplication.clipboard().text()))
+
+    def _arrange_invitation(self) -> QWidget:
+        page = QWidget()
+        box = QVBoxLayout(page)
+        box.setSpacing(12)
+        box.addStretch(2)
+        for label in (
+            theme.label("Bring your own data", "title"),
+            theme.label(_SHAPES, "muted", wrap=True),
+        ):
+            label.setAlignment(Qt.AlignmentFlag.AlignCenter)
+            label.setFixedWidth(440)
+            box.addLayout(row(None, label, None))
+        box.addLayout(row(None, self.import_button, self.paste_button, None))
+        box.addStretch(3)
+        return page
+
+    def _arrange_content(self) -> QWidget:
+        page, shown = QWidget(), QStackedLayout()
+        box = QVBoxLayout(page)
+        box.setContentsMargins(16, 12, 16, 10)
+        box.setSpacing(8)
+        box.addWidget(self.warning)
+        box.addWidget(self.headline)
+        top = row(self.switch, self.basis, spacing=12)
+        top.setStretch(1, 1)
+        box.addLayout(top)
+        box.addLayout(shown, 1)
+        shown.addWidget(self.plot)
+        shown.addWidget(self.arms)
+        self.switch.currentChanged.connect(shown.setCurrentIndex)
+        box.addWidget(theme.label("How many more ratings?", "heading"))
+        asks = [theme.label(field.accessibleName()) for field in (self.difference, self.error)]
+        fields = row(
+            asks[0], self.difference, self._units, asks[1], self.error, theme.label("%"), None
+        )
+        fields.insertSpacing(3, 18)
+        box.addLayout(fields)
+        box.addWidget(self.answer)
+        box.addWidget(self.needs)
+        return page
+
+    def refresh(self) -> None:
+        if (bandit := self.session.experiment.bandit) is not self._bandit:
+            self._bandit = bandit
+            self._pages.setCurrentWidget(self._waiting)
+            self._background.cancel()
+            self._background.run(partial(_weigh, bandit), self._show_arms)
+
+    def _show_arms(self, found: tuple[Evidence, Page] | None) -> None:
+        if found is None:
+            self._evidence = None
+            self._pages.setCurrentWidget(self._invitation)
+            return
+        earlier, (evidence, page) = self._evidence, found
+        self._evidence, self._unit = evidence, 100 if evidence.are_shares else 1
+        if not earlier or earlier.usual_difference != evidence.usual_difference:
+            self.difference.set_value(float(f"{self._unit * evidence.usual_difference:g}"))
+        self._units.setText("percentage points" if evidence.are_shares else "")
+        verdict, basis = page.findings
+        self.warning.show_findings([verdict] * verdict.is_warning)
+        self.headline.setText(verdict.sentence)
+        self.headline.setVisible(not verdict.is_warning)
+        self.basis.setText(basis.sentence)
+        self.plot.show_figure(page.figures[0])
+        self.arms.show_table(page.tables[0])
+        self._show_plan(Page([Finding("Working it out…")]))
+        self._pages.setCurrentWidget(self._content)
+        self._plan()
+
+    @property
+    def _question(self) -> tuple[float, float]:
+        return self.difference.value / self._unit, self.error.value / 100
+
+    def _plan(self) -> None:
+        if self._evidence:
+            self._background.newest(
+                partial(plan_page, self._evidence, *self._question), self._show_plan
+            )
+
+    def _show_plan(self, page: Page) -> None:
+        self.answer.show_findings(page.findings)
+        # With one way of rating, the sentence says it all.
+        table = next((table for table in page.tables if len(table.rows) > 1), None)
+        self.needs.show_table(table)
+        self.needs.setVisible(table is not None)
+
+    def _import(self, text: str | None) -> None:
+        from ..importing import import_table
+
+        import_table(self, self.session, text=text)
+
+    @property
+    def is_settled(self) -> bool:
+        return super().is_settled and not self._background.is_busy
+
+    def page(self) -> Page:
+        is_current = self._evidence and self._bandit is self.session.experiment.bandit
+        return data_page(self.session.experiment, *(self._question if is_current else ()))
+
+
+def _field(name: str, value: float, least: float, most: float) -> NumberField:
+    field = NumberField(value, least=least, most=most)
+    field.setAccessibleName(name)
+    field.setFixedWidth(72)
+    return field
+
+
+def _weigh(bandit: Bandit) -> tuple[Evidence, Page] | None:
+    evidence = evidence_of(bandit)
+    return evidence and (evidence, arms_page(evidence))
