@@ -13,6 +13,7 @@ from PySide6.QtCore import QEventLoop, Qt, QTimer
 from PySide6.QtGui import QIcon, QImage, QPixmap
 from PySide6.QtSvg import QSvgRenderer
 
+from ..engine.children import Child
 from ..engine.results import Results
 from ..files import export
 from ..files.examples import RESOURCES, examples
@@ -29,7 +30,7 @@ from .window.main import Folders, MainWindow
 from .window.tabs import VIEWS, view_class
 
 _PATIENCE_SECONDS = 300  # For each step, on a slow machine that has compiled nothing yet.
-_SIGNATURES = {"png": b"\x89PNG", "svg": b"<svg", "pdf": b"%PDF", "html": b"<svg"}
+_SIGNATURES = {"png": b"\x89PNG", "svg": b"<svg", "pdf": b"%PDF", "html": b"image/svg+xml"}
 
 
 class Failure(Exception):
@@ -53,7 +54,7 @@ def self_test(folder: Path, say: Callable[[str], object]) -> bool:
             lines.append(f"FAILED  {name}: {failure}" if failure else f"ok      {name}")
             say(lines[-1])
             (folder / "self-test.txt").write_text("\n".join(lines) + "\n", "utf-8")
-        window.close_without_asking()
+        trial.close()
         background.abandon_all(5)
     return failures == 0
 
@@ -62,6 +63,7 @@ class Trial:
     def __init__(self, window: MainWindow, folder: Path) -> None:
         self.errors: list[str] = []
         self._window, self._session, self._folder = window, window.session, folder
+        self._exporter = Child()
         self._session.notified.connect(self._hear)
 
     def checks(self) -> Iterator[tuple[str, Callable[[], None]]]:
@@ -89,6 +91,10 @@ class Trial:
         report = "\n".join(dict.fromkeys(self.errors))
         self.errors.clear()
         return report
+
+    def close(self) -> None:
+        self._exporter.close()
+        self._window.close_without_asking()
 
     def _check_view(self, title: str) -> None:
         name = view_class(title).self_test_example
@@ -122,7 +128,8 @@ class Trial:
         items: list[export.Exportable] = [report, *report.parts().values()]
         item = next(item for item in items if format in export.formats_of(item))
         wanted = _SIGNATURES.get(format, self._results.labels[0].encode())
-        _require(wanted in export.render(item, format), f"the file lacks {wanted!r}")
+        contents = self._exporter.call(export.render, item, format)  # In a child, as in the window.
+        _require(wanted in contents, f"the file lacks {wanted!r}")
 
     @property
     def _results(self) -> Results:

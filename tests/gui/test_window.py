@@ -66,7 +66,7 @@ class User:
     def drop(self, path):
         data = QMimeData()
         data.setUrls([QUrl.fromLocalFile(str(path))])
-        how = Qt.DropAction.CopyAction, data, Qt.MouseButton.LeftButton, Qt.Modifier.NoModifier
+        how = Qt.DropAction.CopyAction, data, Qt.MouseButton.LeftButton, Qt.KeyboardModifier(0)
         for kind in (QDragEnterEvent, QDropEvent):
             QApplication.sendEvent(self.window, kind(QPoint(600, 300), *how))
         self.qtbot.wait(1)
@@ -296,6 +296,7 @@ class TestRecovery:
 
 
 def test_the_life_of_a_policy_file(user, window, session, saved, tmp_path, monkeypatch):
+    monkeypatch.setattr(effort, "QUICK_SECONDS", 3600)  # However busy the machine is.
     known = {kind: each for kind, each in Policy.kinds.items() if kind != "jitter"}
     monkeypatch.setattr(Policy, "kinds", known)
     text, path = (RESOURCES / "my_policy.py").read_text("utf-8"), tmp_path / "mine.py"

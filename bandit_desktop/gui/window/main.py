@@ -56,21 +56,19 @@ class MainWindow(QMainWindow):
         self.is_built = False
         self._may_close = False
         self._builder = QTimer(self, singleShot=True)
-        self._builder.timeout.connect(self.build)
+        self._builder.timeout.connect(self._build)
         self._lay_out()
         self.setAcceptDrops(True)
         session.notified.connect(self.messages.post)
         session.changed.connect(self._show_title)
         self._show_title()
 
-    def build(self) -> None:
+    def _build(self) -> None:
         """The parts whose libraries are slow to load."""
+        self.is_built = True
         from ..exporting import export_menu
         from ..forms import ExperimentEditor, commit_typing
 
-        if self.is_built:
-            return
-        self.is_built = True
         export = export_menu(self, self.tabs.current_page, self.session)
         add_menus(self, export)
         self.run_bar.load_icons()
