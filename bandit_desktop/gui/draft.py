@@ -3,9 +3,9 @@
 In a draft every part that is valid by itself is a Spec. The others are dictionaries of settings.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, Generic, Self, TypeVar
+from typing import Any, Generic, Self, TypeVar, cast
 
 from pydantic.fields import FieldInfo
 
@@ -57,13 +57,14 @@ def part_at(data: Any, path: Path, default: Any = None) -> Any:
     return data
 
 
-def class_of(data: Any, family: type[S]) -> type[S]:
-    """The class of a part of a draft, valid or not."""
-    if isinstance(data, family):
+def class_of(data: Any, family: Callable[..., S]) -> type[S]:
+    """The class of a part of a draft, valid or not. `family` is its base, which may be abstract."""
+    base = cast(type[S], family)
+    if isinstance(data, base):
         return type(data)
-    if not issubclass(family, Kind):
-        return family
-    return (family.unlisted | family.kinds).get(data.get("kind"), family)
+    if not issubclass(base, Kind):
+        return base
+    return (base.unlisted | base.kinds).get(data.get("kind"), base)
 
 
 def class_held(field: FieldInfo) -> type[Spec] | None:

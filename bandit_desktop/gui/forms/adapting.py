@@ -71,7 +71,7 @@ def with_bandit(document: Document, bandit: Bandit) -> Change:
 
 
 def _with_policies(document: Document, change: Change, goal: Goal, bandit: Bandit) -> Change:
-    """Bring in good policies if none of those listed would fit, or only the baseline of all goals."""
+    """Bring in good policies if no listed one would fit, the uniform baseline apart."""
     listed = part_at(document.draft, ("policies",))
     kinds = _GOOD_POLICIES.get(type(goal))
     unfit = _misfits(document, goal, bandit)

@@ -1,14 +1,13 @@
 """A list of arms as a table. Its middle columns are the settings of each row's own kind."""
 
 from collections.abc import Sequence
-from functools import cache
 from itertools import accumulate
 from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, Signal
 from PySide6.QtGui import QColor
 
-from ...model.distributions import Distribution
+from ...model.distributions import Bernoulli, Distribution
 from ...model.spec import hints
 from .. import theme
 from ..draft import Problems, class_of, part_at
@@ -22,7 +21,6 @@ _ROOT = QModelIndex()
 _MOST_LETTERS = 200  # Of a long list in a cell or its tooltip.
 
 
-@cache
 def parameters(kind: type[Distribution]) -> list[str]:
     own = kind.model_fields.items()
     return [
@@ -119,7 +117,7 @@ class ArmsModel(QAbstractTableModel):
             return None
         if section == self._columns - 1 > 4:
             return "×"  # Copies, where room is short.
-        titles = {self._title(kind, section) for kind in self.kinds or [Distribution]}
+        titles = {self._title(kind, section) for kind in self.kinds or [Bernoulli]}
         return titles.pop() if len(titles) == 1 else "Settings" if section == 2 else ""
 
     def data(self, index: Index, role: int = Role.DisplayRole) -> Any:

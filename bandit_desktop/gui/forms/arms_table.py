@@ -1,6 +1,7 @@
 """The table in which arms are listed."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from PySide6.QtCore import QAbstractItemModel, QItemSelectionModel, QModelIndex, Qt, QTimer
@@ -37,14 +38,14 @@ class ArmsTable(Editor):
         self.note, self.tally = Note("error"), caption("")
         kinds = QMenu(self)
         for kind in Distribution.kinds.values():
-            kinds.addAction(kind.title, lambda kind=kind: self._switch_all(kind))
+            kinds.addAction(kind.title, partial(self._switch_all, kind))
         self.add_button = tool("plus", "Add an arm (Insert)", self.add, "Add arm")
         self.kind_button = menu_tool("swap-horizontal", "Change the kind of every arm", kinds)
         self.copy_button = tool("content-copy", "Duplicate the selected arms", self.duplicate)
         self.remove_button = tool("trash-can-outline", "Remove the selected arms", self.remove)
         buttons = (self.kind_button, self.copy_button, self.remove_button)
-        footer = row(self.add_button, self.tally, None, *buttons, spacing=2)
-        self.setLayout(column(self.view, self.note, footer, spacing=2))
+        self.footer = row(self.add_button, self.tally, None, *buttons, spacing=2)
+        self.setLayout(column(self.view, self.note, self.footer, spacing=2))
         self._offer("Add arm", self.add, "Ins")
         self._offer("Duplicate", self.duplicate, "Ctrl+D")
         self._offer("Remove", self.remove, "Del", "Backspace")
@@ -85,7 +86,8 @@ class ArmsTable(Editor):
         self.view.setFocus()
 
     def _selected(self) -> list[int]:
-        ranges = self.view.selectionModel().selection()
+        selection = self.view.selectionModel().selection()
+        ranges = map(selection.at, range(selection.count()))
         return sorted({row for part in ranges for row in range(part.top(), part.bottom() + 1)})
 
     def _enable(self) -> None:
@@ -105,13 +107,14 @@ class ArmsTable(Editor):
         row = int(problem.path[0])
         fields = self.model.kind_at(row).model_fields
         place = [self.model.name_at(row)[:40]]
-        place += [fields[name].title for name in problem.path[1:2] if name in fields]
+        place += [fields[name].title or name for name in problem.path[1:2] if name in fields]
         return f"{', '.join(place)}: {problem.cause}"
 
 
 class _View(QTableView):
     def __init__(self, model: ArmsModel) -> None:
-        super().__init__(showGrid=False, wordWrap=False, tabKeyNavigation=False)
+        super().__init__(showGrid=False, wordWrap=False)
+        self.setTabKeyNavigation(False)
         self._model = model
         self.setModel(model)
         self.setItemDelegate(_Cells(model, self))

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QLayout, QWidget
 from ...model.problems import Path
 from ..document import Document
 from ..draft import Problems, below, part_at
+from ..theme import Role
 from .fields import ParagraphField, TypedField
 from .parts import mark_invalid, row
 
@@ -75,7 +76,7 @@ class Typed(Leaf):
     def __init__(self, field: TypedField | ParagraphField) -> None:
         super().__init__(field)
         self.field = field
-        self._role = field.property("role") or ""
+        self._role: Role = field.property("role") or ""
         field.committed.connect(self.ask)
 
     def display(self, value: Any, problems: Problems = ()) -> None:

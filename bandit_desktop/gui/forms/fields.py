@@ -1,18 +1,19 @@
 """The fields that people type in."""
 
 import math
+from functools import partial
 from typing import Any
 
 from PySide6.QtCore import QEvent, Signal
-from PySide6.QtGui import QFocusEvent, QFontMetricsF, QKeyEvent, QKeySequence, QShowEvent, Qt
-from PySide6.QtWidgets import QLineEdit, QMenu, QPlainTextEdit, QToolTip, QWidget
+from PySide6.QtGui import QFocusEvent, QKeyEvent, QKeySequence, QShowEvent, Qt
+from PySide6.QtWidgets import QLineEdit, QMenu, QTextEdit, QToolTip, QWidget
 
 from ..draft import Mistyped
 from ..theme import icon, tip
 from .notation import Notation
 from .parts import mark_invalid
 
-MOST_LINES = 6
+MOST_LINES = 8
 
 
 class TypedField(QLineEdit):
@@ -33,7 +34,7 @@ class TypedField(QLineEdit):
     def _offer_keywords(self) -> None:
         menu = QMenu(self)
         for word in (*[""] * self.notation.is_optional, *self.notation.keywords):
-            menu.addAction(word or "automatic", lambda word=word: self._type(word))
+            menu.addAction(word or "automatic", partial(self._type, word))
         arrow = self.addAction(icon("chevron-down", "muted"), self.ActionPosition.TrailingPosition)
         arrow.setText("Choices")
         arrow.triggered.connect(lambda: menu.popup(self.mapToGlobal(self.rect().bottomLeft())))
@@ -117,25 +118,26 @@ class NumberField(TypedField):
         QToolTip.showText(self.mapToGlobal(self.rect().bottomLeft()), tip(self.problem), self)
 
 
-class ParagraphField(QPlainTextEdit):
+class ParagraphField(QTextEdit):
     """Several lines of text, read on leaving them."""
 
     committed = Signal(object)
 
     def __init__(self) -> None:
-        super().__init__(tabChangesFocus=True)
+        super().__init__(tabChangesFocus=True, acceptRichText=False)
         self._shown = ""
-        self.document().setDocumentMargin(2)
+        self.document().setDocumentMargin(1)
         self.document().documentLayout().documentSizeChanged.connect(self._fit)
         self._fit()
 
     def _fit(self) -> None:
         """Grow with the text, and scroll only when it is long."""
-        lines = self.document().size().height()  # A plain document counts its height in lines.
-        margins = self.contentsMargins()
-        edges = margins.top() + margins.bottom() + 2 * self.document().documentMargin() + 2
-        line = math.ceil(QFontMetricsF(self.font()).height())
-        self.setFixedHeight(round(min(max(lines, 1), MOST_LINES) * line + edges))
+        height, most = self.document().size().height(), MOST_LINES * self.fontMetrics().height()
+        policy, margins = Qt.ScrollBarPolicy, self.contentsMargins()
+        self.setVerticalScrollBarPolicy(
+            policy.ScrollBarAsNeeded if height > most else policy.ScrollBarAlwaysOff
+        )
+        self.setFixedHeight(math.ceil(min(height, most)) + margins.top() + margins.bottom())
 
     def display(self, text: str) -> None:
         if text != self._shown:

@@ -82,7 +82,9 @@ class FieldGrid(Editor):
 
     def _grid(self, fields: Mapping[Path, FieldInfo]) -> QWidget:
         holder = QWidget()
-        grid = QGridLayout(holder, horizontalSpacing=GAP + 2, verticalSpacing=GAP)
+        grid = QGridLayout(holder)
+        grid.setHorizontalSpacing(GAP + 2)
+        grid.setVerticalSpacing(GAP)
         grid.setContentsMargins(0, 0, 0, 0)
         for index in range(COLUMNS):
             grid.setColumnStretch(index, 1)

@@ -61,7 +61,7 @@ def read_numbers(text: str, whole: bool = False) -> tuple[float, ...]:
     """A list, separated by semicolons or else by spaces or commas."""
     if ";" in text:
         return tuple(read_number(item, whole) for item in text.split(";") if item.strip())
-    items = []
+    items: list[str] = []
     for word in text.strip("[]() ").split():
         word = word.strip(",")
         has_decimal_comma = word.count(",") == 1 and "." not in word

@@ -29,7 +29,8 @@ class ExperimentEditor(QScrollArea):
     _rearranged = Signal(object)  # With a widget to bring into view, if any.
 
     def __init__(self, document: Document, parent: QWidget | None = None) -> None:
-        super().__init__(parent, widgetResizable=True, minimumWidth=LEAST_WIDTH)
+        super().__init__(parent, widgetResizable=True)
+        self.setMinimumWidth(LEAST_WIDTH)
         self.setAccessibleName("Experiment")
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
@@ -38,7 +39,7 @@ class ExperimentEditor(QScrollArea):
         self.feedback, self.policies = FeedbackSection(document), PoliciesSection(document)
         self.study = StudySection(document)
         self._sections = (self.goal, self.bandit, self.feedback, self.policies, self.study)
-        layout = column(self.words, *self._sections, spacing=GAP + 2)
+        layout = column(self.words, *self._sections, spacing=GAP)
         layout.setContentsMargins(GAP, GAP, 2 * GAP, GAP)
         layout.addStretch(1)
         self._sheet = Editor()

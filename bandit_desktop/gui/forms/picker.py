@@ -41,7 +41,6 @@ class PolicyPicker(QDialog):
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
         self.add_button = buttons.addButton("Add", QDialogButtonBox.ButtonRole.AcceptRole)
-        theme.styled(self.add_button, "primary").setDefault(True)
         self._nothing = caption("No policy matches this search.")
         sides = row(column(self.search, self.list), self.help, self._nothing, spacing=3 * GAP)
         for side, share in enumerate((1, 2, 2)):
@@ -49,6 +48,7 @@ class PolicyPicker(QDialog):
         layout = column(sides, buttons, spacing=2 * GAP)
         layout.setContentsMargins(*[3 * GAP] * 4)
         self.setLayout(layout)
+        theme.styled(self.add_button, "primary").setDefault(True)
         self.resize(820, 540)
         buttons.accepted.connect(self.accept)
         buttons.rejected.connect(self.reject)

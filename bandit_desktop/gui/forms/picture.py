@@ -16,7 +16,7 @@ from .parts import column
 if TYPE_CHECKING:
     from ..plots import FigureWidget
 
-_AXIS_HEIGHT, _ROW_HEIGHT = 54, 17
+_AXIS_HEIGHT, _ROW_HEIGHT = 52, 16
 
 
 class Picture(QWidget):

@@ -6,7 +6,7 @@ from typing import Any
 from PySide6.QtCore import Signal
 
 from ...figures.arms import rounded
-from ...model.bandits import Bandit, Replay
+from ...model.bandits import Arms, Bandit, Replay
 from ...model.experiment import Experiment
 from ...model.feedback import Levels, Stage, Stars, describe
 from ...model.goals import Goal
@@ -19,6 +19,7 @@ from ..background import Background
 from ..document import Document
 from ..draft import Problems, below, class_of, part_at
 from .adapting import footing, with_bandit, with_goal
+from .arms_table import ArmsTable
 from .editors import Editor
 from .form import SpecForm, editor_for
 from .grid import FieldGrid
@@ -84,7 +85,9 @@ class BanditSection(Section):
         self.choice.display(bandit, own)
         self.about.say([_about(bandit)])
         self.slot.display(bandit, own)
-        if (pager := self.slot.form and self.slot.form.findChild(Pager)) is not self._pager:
+        if (
+            pager := self.slot.form.findChild(Pager) if self.slot.form else None
+        ) is not self._pager:
             self._pager = pager
             if pager:
                 pager.turned.connect(self._draw)
@@ -99,7 +102,11 @@ class BanditSection(Section):
 
 
 def _bandit_form(kind: type[Spec]) -> Editor:
-    return SpecForm(kind, omit=["noise"] if kind is Replay else [])
+    form = SpecForm(kind, omit=["noise"] if kind is Replay else [])
+    if kind is Arms and isinstance(table := form.editor("arms"), ArmsTable):
+        form.more.setText("Noise…")
+        table.footer.insertWidget(1, form.more)  # Saves a line for the policies on small screens.
+    return form
 
 
 def _about(bandit: Any) -> str:
