@@ -12,6 +12,9 @@ from ...engine.summary import Curve, Estimate, Summary
 from ...kernel.compiling import Floats
 from ...model.experiment import Experiment
 from ..description import Line, Numbers
+from ..palette import Dash
+
+_CROWD = 16  # More curves than this are drawn thin, which is clearer and much quicker.
 
 
 class Look(TypedDict):
@@ -29,7 +32,8 @@ class Entrant:
     index: int
     name: str
     colour: int
-    is_pinned: bool = False
+    is_pinned: bool
+    line_width: float
 
     @property
     def summary(self) -> Summary:
@@ -45,7 +49,8 @@ class Entrant:
         return Look(name=self.name, colour=self.colour, faint=self.is_pinned)
 
     def line(self, x: Numbers, y: Numbers, *, marked: bool = True) -> Line:
-        return Line(x, y, dash="dashed" if self.is_pinned else "solid", marked=marked, **self.look)
+        dash: Dash = "dashed" if self.is_pinned else "solid"
+        return Line(x, y, dash=dash, width=self.line_width, marked=marked, **self.look)
 
     def mean(self, measure: str) -> float:
         return float(self.finals[measure].mean[self.index])
@@ -88,13 +93,14 @@ class Contest:
         """A policy's colour is its place in the list. Pinned, it shares its namesake's."""
         labels, entrants = self.results.labels, []
         spare = count(len(labels))
+        width = 0.5 if sum(len(each.labels) for each in self.sources) > _CROWD else 1.0
         for results in self.sources:
             finals = {measure: results.final(measure) for measure in FINALS}
             is_pinned = results is self.rival
             for index, label in enumerate(results.labels):
                 name = f"{label} (pinned)" if is_pinned else label
                 colour = labels.index(label) if label in labels else next(spare)
-                entrants.append(Entrant(results, finals, index, name, colour, is_pinned))
+                entrants.append(Entrant(results, finals, index, name, colour, is_pinned, width))
         return entrants
 
     def curves(self, measure: str) -> list[tuple[Entrant, Curve]]:
