@@ -57,9 +57,11 @@ def text_at(axis: Axis, where: float) -> str:
     return percent(value) if axis.percent else short(value)
 
 
-def _power(exponent: float) -> str:
-    whole = math.floor(exponent + 2e-4)  # So that the factor never rounds up to 10.
-    factor = f"{10 ** (exponent - whole):.3g}"
+def _power(exponent: float, digits: int = 3) -> str:
+    whole = math.floor(exponent + 0.2 / 10**digits)  # So that the factor never rounds up to 10.
+    factor = f"{10 ** (exponent - whole):.{digits}g}"
+    if whole == 0:
+        return factor
     power = "10" + str(whole).translate(_SUPERSCRIPTS)
     return power if factor == "1" else f"{factor} × {power}"
 
@@ -74,16 +76,19 @@ def ticks(axis: Axis, span: Span, most: int) -> list[tuple[float, str]]:
     if not axis.is_log:
         values = _round_values(low, high, most, axis.whole)
         return list(zip(values, _tick_texts(axis, values), strict=True))
-    if high - low < 0.7 and max(-low, high) < 300:
-        places = [math.log10(v) for v in _round_values(10**low, 10**high, most, axis.whole)]
+    if high - low < 0.7:  # Too narrow for decades, and nearly linear.
+        decade = math.floor(low)
+        factors = _round_values(10 ** (low - decade), 10 ** (high - decade), most, whole=False)
+        places = [decade + math.log10(factor) for factor in factors]
     elif 3 * (high - low) <= most + 1 or high - low < 1.5:
         decades = range(math.floor(low), math.ceil(high) + 1)
         places = [decade + math.log10(factor) for decade in decades for factor in (1, 2, 5)]
     else:
         places = _round_values(low, high, most, whole=True)
     places = [where for where in places if low - 1e-9 <= where <= high + 1e-9]
-    is_everyday = low >= -4.5 and high < 6
-    return [(where, text_at(axis, where) if is_everyday else _power(where)) for where in places]
+    if low >= -4.5 and high < 6:
+        return list(zip(places, _tick_texts(axis, [10.0**where for where in places]), strict=True))
+    return [(where, _power(where, digits=9)) for where in places]
 
 
 def _round_values(low: float, high: float, most: int, whole: bool) -> list[float]:

@@ -28,7 +28,7 @@ def share_interval(share: ArrayLike, runs: ArrayLike) -> tuple[Floats, Floats]:
 
 
 def writer(values: ArrayLike, margins: ArrayLike = ()) -> Callable[[float], str]:
-    """Writes numbers like these with equal decimals: as far as their margins reach, within reason."""
+    """Writes numbers like these with equal decimals, about as far as their margins reach."""
     sizes, margins = (np.abs(np.asarray(each, dtype=float)) for each in (values, margins))
     sizes, margins = sizes[sizes > 0], margins[margins > 0]
     if len(sizes) == 0 or sizes.max() >= 1e12:

@@ -127,5 +127,5 @@ def _pin(contest: Contest) -> str:
     changed = [
         word for name, word in _SETTINGS.items() if getattr(ours, name) != getattr(theirs, name)
     ]
-    problem = f" They differ in their {_listed(changed)}."
-    return f"The pinned results rest on {basis(pinned)}.{problem if changed else ''}"
+    problem = f" They differ in their {_listed(changed)}." if changed else ""
+    return f"The pinned results rest on {basis(pinned)}.{problem}"

@@ -48,7 +48,10 @@ def ranking_table(contest: Contest) -> Table:
         elif measure != "unfinished" or any(e.mean(measure) for e in entrants):
             columns.append(_measure(entrants, measure))
     if len(ranked) > 1:
-        columns.append((_GAP, [_gap(standing.to_best, write) for standing in ranked]))
+        gaps = [standing.to_best for standing in ranked if standing.to_best]
+        if score != "error":  # Pairing may make gaps far more precise than the scores.
+            write = writer([gap.size for gap in gaps], [gap.margin for gap in gaps])
+        columns.append((_GAP, [Cell(""), *(_gap(gap, write) for gap in gaps)]))
         columns.append((_VERDICT, [Cell(_verdict(ranked, place)) for place in range(len(ranked))]))
     headings, cells = zip(*columns, strict=True)
     caption = f"From {basis(contest.results)}. Gaps are judged on paired differences."
@@ -90,9 +93,7 @@ def _errors(entrants: Sequence[Entrant]) -> Columns:
     return [_measure(entrants, "error"), (_INTERVAL, cells)]
 
 
-def _gap(gap: Gap | None, write: Callable[[float], str]) -> Cell:
-    if gap is None:
-        return Cell("")
+def _gap(gap: Gap, write: Callable[[float], str]) -> Cell:
     reach = "" if math.isnan(gap.margin) else f" ± {write(gap.margin)}"
     return Cell(write(gap.size) + reach, gap.size)
 

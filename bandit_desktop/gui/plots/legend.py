@@ -42,6 +42,7 @@ class Legend(QListWidget):
         theme.styled(self, "bare")
         self.setAccessibleName("Legend")
         self.setAccessibleDescription("Space hides or shows a series.")
+        self.setFrameShape(QListWidget.Shape.NoFrame)
         self.setFlow(QListWidget.Flow.LeftToRight)
         self.setWrapping(True)
         self.setResizeMode(QListWidget.ResizeMode.Adjust)

@@ -78,7 +78,7 @@ def test_pairing_finds_a_gap_that_separate_intervals_would_miss():
     assert column(table, "Policy") == ["Better", "Worse"]
     assert column(table, "Verdict") == ["Clearly best", "Clearly behind"]
     low, high = stats.ttest_rel(worse, luck).confidence_interval()
-    assert column(table, "Gap to best")[1] == f"{(low + high) / 2:.1f} ± {(high - low) / 2:.1f}"
+    assert column(table, "Gap to best")[1] == f"{(low + high) / 2:.2f} ± {(high - low) / 2:.2f}"
 
 
 def test_equal_policies_are_seldom_told_apart_however_many():

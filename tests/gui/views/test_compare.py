@@ -29,7 +29,9 @@ def test_before_a_run_it_says_what_to_do(show_view, session, settle):
 def test_the_final_numbers_are_shown(view, session):
     assert view.status.text() == "40 runs"
     assert view.headline.text().startswith("Thompson sampling is clearly best")
-    assert [row[1].value for row in view.table.table.rows] == [*session.results.final("regret").mean]
+    assert [row[1].value for row in view.table.table.rows] == [
+        *session.results.final("regret").mean
+    ]
 
 
 def test_the_switch_reaches_every_figure(qtbot, view, session, settle):
