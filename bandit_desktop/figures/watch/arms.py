@@ -28,12 +28,13 @@ def arms_figure(cast: Cast, moment: Moment) -> Figure:
     unnamed = Axis("", categories=[""] * len(arms))
     truth = cast.truth.of(moment.means)[arms]
     span = _steady_span(truth, *_reach(told))
+    tick = min(1.8, 12 / len(arms))
     beliefs = [
         *_spotlight(moment, arms, span),
         *_posteriors(told.posteriors, span),
         *_bounds(told, rows, 0.3, horizontal=True),
         *_winning_line(told, moment.arm == arms),
-        Points(truth, rows, name=cast.truth.name, colour="ink", marker="tick", size=1.8),
+        Points(truth, rows, name=cast.truth.name, colour="ink", marker="tick", size=tick),
         *_estimates(told, rows, "Estimate" if cast.learns_means else "Mean over all contexts"),
     ]
     panels = [Panel(Axis(f"Mean {cast.truth.unit}", limits=span), named, _drawn(beliefs), weight=3)]
@@ -50,12 +51,11 @@ def arms_figure(cast: Cast, moment: Moment) -> Figure:
         )
     pulls = moment.pulls[arms]
     labels = [f"{count:,.0f}" for count in pulls]
-    most = _steady_span(np.array([0, 4, pulls.max() * 1.2 ** max(map(len, labels))]))[1]
+    room = max(0.3, 0.9 - 0.06 * max(map(len, labels)))  # That the labels leave for the bars.
+    most = _steady_span(np.array([0, 4, pulls.max() / room]))[1]
     axis = Axis("Pulls so far", limits=(0, most), whole=True)
     panels.append(Panel(axis, unnamed, _bars(cast, arms, pulls, labels, faint=False), weight=1.3))
-    places = np.full(bandit.size, np.nan)
-    places[arms] = rows
-    panels.append(_latest(cast, moment, places, unnamed))
+    panels.append(_latest(cast, moment, None if which else rows, unnamed))
     title = "The arms that matter most now" if which else "The arms"
     return Figure("arms-now", title, panels, columns=len(panels), caption=_caption(cast, truth))
 
@@ -159,23 +159,25 @@ def _bars(cast: Cast, arms: Ints, values: Floats, labels: list[str], faint: bool
     """Faint bars are shares of 1, and the longer hold their labels. Others leave room for them."""
     marks: list[Mark] = []
     for row, (arm, value, text) in enumerate(zip(arms.tolist(), values, labels, strict=True)):
-        bar = Bars([row], [value], width=0.6, horizontal=True, colour=cast.colour(arm), faint=faint)
+        colour = "muted" if cast.is_crowd else cast.colour(arm)
+        bar = Bars([row], [value], width=0.6, horizontal=True, colour=colour, faint=faint)
         marks.append(replace(bar, name=cast.name(arm), in_legend=False))
         marks.append(Label(value, row, text, side="left" if faint and value > 0.5 else "right"))
     return marks
 
 
-def _latest(cast: Cast, moment: Moment, places: Floats, y: Axis) -> Panel:
-    """The last pulls at their arms' places, filled if they paid well."""
+def _latest(cast: Cast, moment: Moment, places: Ints | Floats | None, y: Axis) -> Panel:
+    """The last pulls, filled if they paid well: at their arms' places, or else by reward."""
     arms, rewards = moment.recent_arms[-_SHOWN_PULLS:], moment.recent_rewards[-_SHOWN_PULLS:]
     if moment.arm is not None and moment.reward is not None:
         arms, rewards = np.append(arms, moment.arm), np.append(rewards, moment.reward)
+    heights, y = (rewards, Axis("Reward")) if places is None else (places[arms], y)
     ago = np.arange(1 - len(arms), 1)
     good, bad, par = f"Paid over {short(cast.par)}", "Paid less", cast.par
     if (raw := cast.experiment.bandit.signal(())).is_binary:
         good, bad, par = f"Paid {short(raw.high)}", f"Paid {short(raw.low)}", raw.low
     marks = [
-        Points(ago[flags], places[arms[flags]], name=name, colour="muted", hollow=hollow, size=0.8)
+        Points(ago[flags], heights[flags], name=name, colour="muted", hollow=hollow, size=0.8)
         for name, flags, hollow in ((good, rewards > par, False), (bad, rewards <= par, True))
     ]
     x = Axis("Latest pulls (0 is now)", limits=(-_SHOWN_PULLS - 1, 1), whole=True)

@@ -12,6 +12,7 @@ from .truth import Truth
 MOST_ROWS = 10
 _COLOURS = len(LIGHT.series)
 _LONGEST_NAME = 22
+_CROWD = 30
 
 
 class Cast:
@@ -20,6 +21,7 @@ class Cast:
         self.experiment, self.truth, self.names = experiment, Truth(experiment), bandit.names
         # Policy gradient's map holds preferences, which only rank the arms.
         self.learns_means = not isinstance(experiment.policies[policy], PolicyGradient)
+        self.is_crowd = bandit.size > _CROWD  # Single arms then matter less than tiers of them.
         # A reward above this is drawn as a good one.
         self.par = float(np.mean([law.expectation for law in bandit.typical_laws]))
         # The arms that have a colour of their own, in the order of the colours.

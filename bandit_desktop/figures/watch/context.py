@@ -4,7 +4,8 @@ import numpy as np
 
 from ...engine.trace import Moment
 from ...kernel.compiling import Floats, Ints
-from ...model.bandits.contextual import GRID_SIDE, FeatureBandit
+from ...model.bandits.contextual import GRID_SIDE
+from ...model.bandits.replay import Replay
 from ..description import Axis, Band, Bars, Figure, Mark, Panel, Points, Regions
 from .cast import MOST_ROWS, Cast
 
@@ -22,12 +23,14 @@ def context_figure(cast: Cast, moment: Moment) -> Figure | None:
 
 
 def _features(cast: Cast, moment: Moment) -> Figure:
-    context = moment.context
-    y = Axis("Value")
-    if isinstance(cast.experiment.bandit, FeatureBandit):
-        context, y = context[:-1], Axis("Value", limits=(-1.05, 1.05))  # The last is a constant.
-    bars = Bars(np.arange(1, len(context) + 1), context)
-    return Figure("context", "The context now", [Panel(Axis("Feature", whole=True), y, [bars])])
+    bandit, values = cast.experiment.bandit, moment.context[:-1]  # The last is a constant.
+    names = [str(number + 1) for number in range(len(values))]
+    y = Axis("Value", limits=(-1.05, 1.05))
+    if isinstance(bandit, Replay):
+        names, y = list(bandit.features), Axis("Value")
+    bars = Bars(np.arange(len(values)), values, width=0.6, faint=True)
+    panel = Panel(Axis("Feature", categories=names), y, [bars])
+    return Figure("context", "The context now", [panel])
 
 
 def _states(cast: Cast, state: int, truth: Floats, learned: Floats) -> Figure:

@@ -1,14 +1,17 @@
 """The whole run, as far as it has been followed."""
 
 import dataclasses
+from collections.abc import Iterator
+from itertools import pairwise
 
 import numpy as np
 
 from ...engine.trace import History
-from ...kernel.compiling import Floats
+from ...kernel.compiling import Floats, Ints
 from ...model.bandits.stationary import ResponseCurve
 from ...model.goals import Regret
 from ..description import Area, Axis, Band, Figure, Line, Mark, Panel, Points, Rule
+from ..palette import Colour
 from .arms import chance_name
 from .cast import Cast
 
@@ -47,7 +50,7 @@ def history_figures(cast: Cast, history: History) -> dict[str, Figure]:
     if is_plain and "Estimates" not in figures:
         add_estimates()
     if is_plain and history.probabilities is not None:
-        name, marks = chance_name(cast), _layers(cast, done, history.probabilities, False)
+        name, marks = chance_name(cast), _layers(cast, history, done, history.probabilities, False)
         add(
             f"{name}s", f"Each arm's {name.lower()}", Axis(name, percent=True, limits=_SHARE), marks
         )
@@ -78,20 +81,34 @@ def _pull_shares(cast: Cast, history: History) -> list[Mark]:
     edges = np.append(np.arange(0, marks - 1, stride)[: (marks - 1) // stride], marks - 1)
     done = history.done[edges]
     shares = np.diff(history.pulls[edges], axis=0) / np.diff(done)[:, None]
-    return _layers(cast, done, np.vstack([shares, shares[-1:]]), True)
+    return _layers(cast, history, done, np.vstack([shares, shares[-1:]]), True)
 
 
-def _layers(cast: Cast, done: Floats, shares: Floats, stepped: bool) -> list[Mark]:
-    """Stacked with the first arm on top, as the arms are listed."""
-    layers = [(cast.name(arm), cast.colour(arm), shares[:, arm]) for arm in cast.leads]
-    if others := len(cast.names) - len(cast.leads):
-        layers.append((f"{others:,} others", "muted", 1 - shares[:, cast.leads].sum(axis=1)))
+def _layers(cast: Cast, history: History, done: Ints, shares: Floats, stepped: bool) -> list[Mark]:
+    """Stacked with the first group on top, as the arms are listed."""
     marks: list[Mark] = []
     top = np.ones(len(done))
-    for name, colour, layer in layers:
-        marks.append(Area(done, top - layer, top, name=name, colour=colour, stepped=stepped))
-        top = top - layer
+    for name, colour, arms in _groups(cast, history):
+        low = top - shares[:, arms].sum(axis=1)
+        marks.append(Area(done, low, top, name=name, colour=colour, stepped=stepped))
+        top = low
     return marks
+
+
+def _groups(cast: Cast, history: History) -> Iterator[tuple[str, Colour, Ints]]:
+    count = len(cast.names)
+    if not cast.is_crowd:
+        for arm in cast.leads:
+            yield cast.name(arm), cast.colour(arm), np.array([arm])
+        if len(others := np.setdiff1d(np.arange(count), cast.leads)):
+            yield f"{len(others)} others", "muted", others
+        return
+    by_truth = cast.experiment.bandit.is_stationary
+    ranked = np.argsort(-(history.means if by_truth else history.pulls)[-1], kind="stable")
+    yield "Best arm" if by_truth else "Most pulled arm", 0, ranked[:1]
+    ends = [*(end for end in (1, 10, 100, 1000) if end < count), count]
+    for colour, (start, end) in enumerate(pairwise(ends), 1):
+        yield f"Ranks {start + 1:,} to {end:,}", colour, ranked[start:end]
 
 
 def _estimates(cast: Cast, history: History) -> tuple[list[Mark], Limits]:

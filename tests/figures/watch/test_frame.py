@@ -102,7 +102,8 @@ def test_ten_thousand_arms_are_cut_down_to_those_that_matter():
     names = frame.arms.panels[0].y.categories
     assert len(names) == 10
     assert {"Arm 1", frame.why.split(" has")[0]} <= set(names)
-    assert list(frame.histories["Pulls"].legend())[-1] == "9,993 others"
+    tiers = list(frame.histories["Pulls"].legend())
+    assert (tiers[0], tiers[-1]) == ("Best arm", "Ranks 1,001 to 10,000")
 
 
 def test_a_policy_blind_to_the_context_learns_one_region():

@@ -5,8 +5,8 @@ import time
 from collections.abc import Callable
 
 from PySide6.QtCore import QSignalBlocker, Qt, QTimer, Signal
-from PySide6.QtGui import QHideEvent, QKeySequence, QShortcut
-from PySide6.QtWidgets import QComboBox, QHBoxLayout, QSlider, QToolButton, QWidget
+from PySide6.QtGui import QHideEvent, QKeySequence, QMouseEvent, QShortcut
+from PySide6.QtWidgets import QComboBox, QHBoxLayout, QSlider, QStyle, QToolButton, QWidget
 
 from ... import theme
 from ...session import FRAME_SECONDS
@@ -33,7 +33,7 @@ class Transport(QWidget):
         self.play.setIcon(theme.icon("play", "paper"))
         self.forward = _button("step-forward", "One pull on (Right)", lambda: self.step(1))
         self.end = _button("skip-forward", "To the end (End)", lambda: self.step_to(self._reach))
-        self.slider = QSlider(Qt.Orientation.Horizontal)
+        self.slider = _Slider(Qt.Orientation.Horizontal)
         self.slider.setAccessibleName("Pulls done")
         self.slider.actionTriggered.connect(self._slide)
         self.speed = QComboBox()
@@ -140,6 +140,17 @@ class Transport(QWidget):
             self.slider.setRange(0, math.ceil(self._reach / self._notch))
             self.slider.setPageStep(max(1, self.slider.maximum() // 20))
             self.slider.setValue(math.ceil(min(self.position, self._reach) / self._notch))
+
+
+class _Slider(QSlider):
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        """Bring the handle to the pointer, where Qt would move it by a page."""
+        handle = self.style().pixelMetric(QStyle.PixelMetric.PM_SliderLength, None, self)
+        x, span = round(event.position().x() - handle / 2), self.width() - handle
+        at = QStyle.sliderPositionFromValue(0, self.maximum(), self.value(), span)
+        if event.button() == Qt.MouseButton.LeftButton and abs(x - at) > handle / 2:
+            self.setSliderPosition(QStyle.sliderValueFromPosition(0, self.maximum(), x, span))
+        super().mousePressEvent(event)
 
 
 def _button(icon: str, name: str, action: Callable[[], None]) -> QToolButton:
