@@ -52,12 +52,13 @@ def text_at(axis: Axis, where: float) -> str:
     if axis.categories:
         return axis.categories[min(max(round(where), 0), len(axis.categories) - 1)]
     if axis.is_log and math.isfinite(where) and not -4 <= where < 6:
-        return _power(where)
+        return power_text(where)
     value = 10.0**where if axis.is_log else where
     return percent(value) if axis.percent else short(value)
 
 
-def _power(exponent: float, digits: int = 3) -> str:
+def power_text(exponent: float, digits: int = 3) -> str:
+    """Ten to this power, such as "2.5 × 10⁻¹⁵⁰⁰"."""
     whole = math.floor(exponent + 0.2 / 10**digits)  # So that the factor never rounds up to 10.
     factor = f"{10 ** (exponent - whole):.{digits}g}"
     if whole == 0:
@@ -88,7 +89,7 @@ def ticks(axis: Axis, span: Span, most: int) -> list[tuple[float, str]]:
     places = [where for where in places if low - 1e-9 <= where <= high + 1e-9]
     if low >= -4.5 and high < 6:
         return list(zip(places, _tick_texts(axis, [10.0**where for where in places]), strict=True))
-    return [(where, _power(where, digits=9)) for where in places]
+    return [(where, power_text(where, digits=9)) for where in places]
 
 
 def _round_values(low: float, high: float, most: int, whole: bool) -> list[float]:

@@ -15,9 +15,13 @@ def compare_page(results: Results, pinned: Results | None = None) -> Page:
     if not results.has_numbers:
         return Page([Finding("There are no results yet: no run has finished.", is_warning=True)])
     contest = Contest(results, pinned)
-    partial = [Finding(f"These results are partial: {basis(results)}.", is_warning=True)]
+    found = findings(contest)
+    if results.is_partial:
+        found.append(Finding(f"These results are partial: {basis(results)}.", is_warning=True))
+    if notes := results.experiment.notes.strip():
+        found.append(Finding(notes))
     return Page(
-        [*(partial if results.is_partial else ()), *findings(contest)],
+        found,
         [draw(contest) for draw in charts(results.experiment).values()],
         [ranking_table(contest)],
     )

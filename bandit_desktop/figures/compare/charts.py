@@ -11,6 +11,8 @@ from .contest import Contest
 
 def charts(experiment: Experiment) -> dict[str, Callable[[Contest], Figure]]:
     """What draws each figure, under a name short enough for a switch. The first matters most."""
+    if not experiment.bandit.knows_means:
+        return {"Reward": curves.replayed_reward, "Arms": arms.by_arm}
     if isinstance(experiment.goal, FixedBudget):
         return {"Error": errors.against_budget, "Arms": arms.by_arm, "Answers": arms.answers}
     if isinstance(experiment.goal, FixedConfidence):

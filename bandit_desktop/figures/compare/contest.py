@@ -6,11 +6,15 @@ from functools import cached_property
 from itertools import count
 from typing import TypedDict
 
+import numpy as np
+
 from ...engine.loop import FINALS
 from ...engine.results import Results
 from ...engine.summary import Curve, Estimate, Summary
 from ...kernel.compiling import Floats
+from ...model.bandits.replay import Replay
 from ...model.experiment import Experiment
+from ...theory.evidence import replay_se
 from ..description import Line, Numbers
 from ..palette import Dash
 
@@ -56,7 +60,11 @@ class Entrant:
         return float(self.finals[measure].mean[self.index])
 
     def se(self, measure: str) -> float:
-        return float(self.finals[measure].se[self.index])
+        """For a replay it includes the luck of the log, which all runs share."""
+        se, bandit = self.finals[measure].se[self.index], self.results.experiment.bandit
+        if isinstance(bandit, Replay):
+            se = np.hypot(se, replay_se(bandit, self.mean(measure), self.mean("pulls")))
+        return float(se)
 
     def by_arm(self, measure: str) -> Floats:
         return self.summary.by_arm(measure)[self.index, :]

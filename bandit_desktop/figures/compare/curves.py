@@ -3,7 +3,9 @@
 import numpy as np
 
 from ...model.bandits.drifting import AbruptChanges
+from ...model.bandits.replay import Replay
 from ...theory.bounds import lai_robbins
+from ...theory.evidence import replay_se
 from ..description import Axis, Band, Figure, Line, Mark, Panel, Rule
 from ..intervals import margin
 from .contest import Contest
@@ -51,6 +53,28 @@ def best_arm(contest: Contest) -> Figure:
     y = Axis("Pulls of a best arm", percent=True, limits=(0, 1.02))
     panel = Panel(_pulls(), y, [*_changes(contest), *_banded(contest, "optimal", 1)])
     return Figure("best-arm", "Share of best-arm pulls", [panel], caption=_caption(contest))
+
+
+def replayed_reward(contest: Contest) -> Figure:
+    bands: list[Mark] = []
+    lines: list[Mark] = []
+    for entrant, (kept, rewards, _) in contest.curves("reward"):
+        bandit = entrant.results.experiment.bandit
+        assert isinstance(bandit, Replay)
+        so_far = np.cumsum(rewards * np.diff(kept, prepend=0)) / kept
+        reach = margin(replay_se(bandit, so_far, kept), np.inf)
+        late = kept >= 0.05 * kept.max(initial=0)  # The first few events say next to nothing.
+        bands.append(
+            Band(kept[late], (so_far - reach)[late], (so_far + reach)[late], **entrant.look)
+        )
+        lines.append(entrant.line(kept[late], so_far[late]))
+    x = Axis("Events kept", limits=(0, None), whole=True)
+    caption = (
+        f"From {basis(contest.results)} over one log, as far as the shortest. "
+        "The 95% bands come from the number of events, so more runs do not narrow them."
+    )
+    panel = Panel(x, Axis("Mean reward so far"), bands + lines)
+    return Figure("reward", "Reward on the log", [panel], caption=caption)
 
 
 def _pulls(*, switchable: bool = True) -> Axis:

@@ -8,6 +8,7 @@ from ...model.goals import FixedConfidence
 from ...model.policies.explanation import percent, short
 from ...theory.bounds import least_pulls
 from ...theory.distortion import guarantee_note, reversal
+from ..data import replay_findings
 from ..description import Finding
 from ..intervals import counted, share_interval
 from .contest import Contest, Entrant
@@ -28,18 +29,18 @@ def basis(results: Results) -> str:
 
 
 def findings(contest: Contest) -> list[Finding]:
-    """Warnings, then the main conclusion, then the rest."""
+    """The first that is not a warning is the main conclusion."""
     experiment = contest.experiment
     warnings = [reversal(experiment), *_broken_promises(contest), *_caveats(contest)]
     remarks = [
-        _headline(contest),
         _bound(contest),
         guarantee_note(experiment),
         _pin(contest),
-        " ".join(experiment.notes.split()),
     ]
     return [
         *(Finding(sentence, is_warning=True) for sentence in warnings if sentence),
+        Finding(_headline(contest)),
+        *replay_findings(contest.results),
         *(Finding(sentence) for sentence in remarks if sentence),
     ]
 
@@ -73,6 +74,8 @@ def _feat(entrant: Entrant, score: str) -> str:
     value, pulls = entrant.mean(score), counted(round(entrant.mean("pulls")), "pull")
     if score == "regret":
         return f"a regret of {short(value)} in {pulls}"
+    if score == "reward":
+        return f"a mean reward of {short(value)}"
     if score == "pulls":
         return f"{'at least ' if entrant.mean('unfinished') else ''}{pulls} on average"
     if value == 0:

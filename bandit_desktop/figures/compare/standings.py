@@ -41,7 +41,8 @@ def standings(contest: Contest) -> list[Standing]:
 def _gap(ahead: Entrant, behind: Entrant, score: str, risk: float) -> Gap:
     is_level = math.isclose(behind.mean(score), ahead.mean(score))  # But for rounding.
     size = 0.0 if is_level else abs(behind.mean(score) - ahead.mean(score))
-    if ahead.results is behind.results:
+    # Replayed policies keep different events, so their runs are not pairs.
+    if ahead.results is behind.results and score != "reward":
         se = float(ahead.summary.paired_se()[ahead.index, behind.index])
     else:
         se = math.hypot(ahead.se(score), behind.se(score))

@@ -19,12 +19,13 @@ _HEADINGS = {
     "pulls": ("Pulls", "The mean pulls that a run spent."),
     "unfinished": ("Unfinished", "The share of runs that reached the cap on pulls."),
 }
+_KEPT = "Events kept", "Logged events whose arm the policy also chose."
 _MARGIN = Column("± 95%", numeric=True, help="Half the width of the 95% interval.")
 _INTERVAL = Column("95% interval", numeric=True, help="Exact, so it holds at zero errors too.")
 _GAP = Column(
     "Gap to best",
     numeric=True,
-    help="From differences within each run, where all policies have the same luck.",
+    help="Simulated policies meet the same luck in each run, so gaps are paired differences.",
 )
 _VERDICT = Column("Verdict", help="At 95% confidence, allowing for the number of pairs compared.")
 
@@ -54,7 +55,8 @@ def ranking_table(contest: Contest) -> Table:
         columns.append((_GAP, [Cell(""), *(_gap(gap, write) for gap in gaps)]))
         columns.append((_VERDICT, [Cell(_verdict(ranked, place)) for place in range(len(ranked))]))
     headings, cells = zip(*columns, strict=True)
-    caption = f"From {basis(contest.results)}. Gaps are judged on paired differences."
+    method = "the number of events kept" if score == "reward" else "paired differences"
+    caption = f"From {basis(contest.results)}. Gaps are judged on {method}."
     return Table("ranking", "Ranking", headings, list(zip(*cells, strict=True)), caption=caption)
 
 
@@ -82,7 +84,8 @@ def _measure(
         )
         for entrant, value in zip(entrants, values, strict=True)
     ]
-    title, help_ = _HEADINGS[measure]
+    is_replay = not entrants[0].results.experiment.bandit.knows_means
+    title, help_ = _KEPT if is_replay and measure == "pulls" else _HEADINGS[measure]
     return Column(title, numeric=True, help=help_), cells
 
 

@@ -97,6 +97,7 @@ class TableWidget(QTableView):
     def __init__(self, parent: QWidget | None = None, *, most_rows: int = 8) -> None:
         super().__init__(parent)
         self._most_rows = most_rows
+        self._columns = _EMPTY.columns
         self._widths: list[int] = []
         font = QFont()
         font.setFeature(QFont.Tag("tnum"), 1)  # Digits of one width, which line up.
@@ -127,17 +128,17 @@ class TableWidget(QTableView):
 
     def show_table(self, table: Table | None) -> None:
         table, before = table or _EMPTY, self._model.table
-        self._model.show(table)
-        self.setAccessibleName(table.title or "Table")
-        self.setAccessibleDescription(table.caption)
         widths = [self._width(table, column) for column in range(len(table.columns))]
         if (table.columns, len(table.rows)) == (before.columns, len(before.rows)):
             # Columns keep their width through small changes, so that live numbers don't jiggle.
             pairs = zip(widths, self._widths, strict=True)
             widths = [old if 0 <= old - new < 30 else new for new, old in pairs]
-        else:
-            self.updateGeometry()
-        self._widths = widths
+        # Before the model hears of them, as new columns can resize the view at once.
+        self._columns, self._widths = table.columns, widths
+        self._model.show(table)
+        self.setAccessibleName(table.title or "Table")
+        self.setAccessibleDescription(table.caption)
+        self.updateGeometry()
         self._spread()
         self.viewport().update()
 
@@ -154,10 +155,9 @@ class TableWidget(QTableView):
     def _spread(self) -> None:
         """Spare room is shared by all columns. When room is short, those of words give way."""
         spare = self.viewport().width() - sum(self._widths)
-        columns = self._model.table.columns
         gives = [
             1 if spare >= 0 else 0 if column.numeric else max(width - 130, 0)
-            for column, width in zip(columns, self._widths, strict=True)
+            for column, width in zip(self._columns, self._widths, strict=True)
         ]
         spare = spare if spare >= 0 else max(spare, -sum(gives))
         for column, (width, give) in enumerate(zip(self._widths, gives, strict=True)):

@@ -11,6 +11,7 @@ from bandit_desktop.engine.runner import Runner
 from bandit_desktop.engine.summary import Moments, Summary
 from bandit_desktop.figures.compare import compare_page, ranking
 from bandit_desktop.figures.description import Band, Bars, Line, Points, Rule
+from bandit_desktop.model.bandits.replay import Replay
 from bandit_desktop.model.experiment import Experiment
 
 REGRET = {"kind": "regret", "horizon": 300}
@@ -216,3 +217,17 @@ def test_abrupt_changes_are_marked():
     regret = figure(run("uniform", bandit={"kind": "abrupt", "phases": phases}, runs=2), "regret")
     assert [each.value for each in regret.marks() if isinstance(each, Rule)] == [100, 200]
     assert "best arm of the moment" in regret.caption
+
+
+def test_more_runs_over_one_log_buy_no_certainty():
+    log = Replay.example()
+    few, many = (run("uniform", "thompson", bandit=log, runs=runs) for runs in (100, 400))
+    page = compare_page(many)
+    titles = [each.title for each in page.tables[0].columns]
+    assert titles[:4] == ["Policy", "Reward", "± 95%", "Events kept"]
+    rewards, margins = ([row[i].value for row in page.tables[0].rows] for i in (1, 2))
+    assert rewards == sorted(rewards, reverse=True)
+    assert max(margins) == pytest.approx(max(row[2].value for row in ranking(few).rows), rel=0.1)
+    assert [each.key for each in page.figures] == ["reward", "arms"]
+    assert "True mean" not in page.figures[1].legend()
+    assert f"of the log's {log.events:,} events" in said(many)

@@ -30,3 +30,13 @@ def test_long_names_give_way_to_numbers_and_stay_text_in_their_tooltip(qtbot):
     assert widget.columnWidth(0) + widget.columnWidth(1) <= widget.viewport().width()
     tip = widget.model().index(0, 0).data(Qt.ItemDataRole.ToolTipRole)
     assert QTextDocumentFragment.fromHtml(tip).toPlainText() == name
+
+
+def test_columns_can_come_and_go_while_it_is_shown(qtbot):
+    qtbot.addWidget(widget := TableWidget())
+    widget.resize(60, 40)  # So small that scroll bars come and go too.
+    widget.show()
+    for shown in (table("a", 1), None, table("b", 2)):
+        widget.show_table(shown)
+        qtbot.wait(1)
+        assert widget.table is shown
