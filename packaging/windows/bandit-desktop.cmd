@@ -1,0 +1,1 @@
+@"%LOCALAPPDATA%\Programs\Bandit Desktop\bandit-desktop.exe" %*
