@@ -6,11 +6,13 @@ from typing import Annotated
 import typer
 
 from ..engine.runner import MOST_THREADS
+from ..figures.study import confirm
 from ..files.errors import FileError, blamed_on
 from ..files.export import FORMATS, Exportable, Report, format_for, formats_of, report_of, save
 from ..files.own_policies import load_policies
 from ..files.results import open_any
 from ..model.spec import nearest
+from ..model.studies import Sweep
 from .running import INTERRUPTED, CommandLineRun
 
 _USUAL_FORMATS = ["png", "csv", "html"]
@@ -56,13 +58,15 @@ def command(
         load_policies(path)
 
     experiment, results = open_any(file)
-    job = None
+    job = fresh = None
     if results is None:
         job = CommandLineRun(file, experiment, None)
         results = job.run(threads, ladder=True)
         if results.is_partial:
             raise typer.Exit(INTERRUPTED)
-    report = report_of(results)
+        if isinstance(experiment.study, Sweep) and (outputs or folder):
+            fresh = confirm(results, threads)
+    report = report_of(results, fresh=fresh)
     if listing:
         _list(report)
     wanted = {path: _choose(report, path, part) for path in outputs}

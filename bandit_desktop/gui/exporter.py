@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Callable, Sequence
+from functools import partial
 from itertools import count
 from pathlib import Path
 from typing import TypeVar
@@ -12,9 +13,11 @@ from PySide6.QtGui import QDesktopServices, QGuiApplication, QImage
 from PySide6.QtWidgets import QFileDialog, QWidget
 
 from ..engine.children import Child, SimulationError
+from ..engine.results import Results
 from ..figures.description import Figure, Table
+from ..figures.study.winners import Fresh
 from ..files.errors import FileError
-from ..files.export import FORMATS, Exportable, Report, formats_of, render, report_of, write
+from ..files.export import FORMATS, Exportable, formats_of, render, report_of, write
 from .background import Background
 from .notice import Offer
 from .session import Session
@@ -68,10 +71,7 @@ class Exporter(QObject):
         if results is None:
             self._tell("There is nothing to report yet. Run the experiment first.")
             return
-
-        def report() -> Report:
-            return report_of(results, pinned)
-
+        report = partial(report_of, results, pinned, self._confirmed(results))
         self._ask_and_write("Save a report", "report", ("html",), report)
 
     def save_all(self, items: Sequence[Figure | Table], format: str) -> None:
@@ -121,6 +121,14 @@ class Exporter(QObject):
 
         dialog.fileSelected.connect(chosen)
         dialog.open()
+
+    def _confirmed(self, results: Results) -> Fresh:
+        """What the Study view has found on fresh runs."""
+        from .views.study.confirming import Confirmer
+
+        if confirmer := self._window.findChild(Confirmer):
+            confirmer.follow(results)
+        return confirmer.fresh if confirmer else {}
 
     def _dialog(self, caption: str) -> QFileDialog:
         dialog = QFileDialog(self._window, caption, str(self._usual_folder))

@@ -87,7 +87,7 @@ def test_a_report_stands_alone_and_keeps_names_as_text(export, tmp_path):
     export("saved.bandit", "coins.html")
     page = Webpage(tmp_path / "coins.html")
     assert not page.tags & {"b", "i", "script", "link"}
-    assert {EXPERIMENT.title, EXPERIMENT.notes, "<b>", "Arms: <i>"} <= set(page.texts)
+    assert {EXPERIMENT.title, EXPERIMENT.notes, "<b>", "Arms · <i>"} <= set(page.texts)
     assert any("<b>" in text and text.endswith(".") for text in page.texts)  # A finding.
     assert len(page.links) >= 3
     for link in page.links:
@@ -95,6 +95,17 @@ def test_a_report_stands_alone_and_keeps_names_as_text(export, tmp_path):
         assert ElementTree.fromstring(drawing).tag.endswith("svg")
     file = next(text for text in page.texts if "[goal]" in text)
     assert from_toml(file, "report") == EXPERIMENT
+
+
+def test_a_report_holds_a_sweep_with_its_winner_confirmed(export, tmp_path):
+    sweep = {"kind": "sweep", "axes": [{"vary": "policies[1].epsilon", "values": [0.1, 0.5, 1]}]}
+    save_experiment(
+        EXPERIMENT.replace(policies=[{"kind": "epsilon-greedy"}], study=sweep), "e.toml"
+    )
+    export("e.toml", "report.html")
+    texts = Webpage(tmp_path / "report.html").texts
+    assert texts.index("Study") < texts.index("Comparison")
+    assert any("on fresh runs, which is the score to quote" in text for text in texts)
 
 
 @pytest.mark.parametrize(

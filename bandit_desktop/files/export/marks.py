@@ -45,7 +45,7 @@ _MARKERS: dict[Marker, str] = {
     "plus": "P",
     "cross": "X",
     "star": "*",
-    "tick": "_",
+    "tick": "|",
 }
 # The direction of a label from its point, and how its text is aligned there.
 _SIDES = {
@@ -217,8 +217,8 @@ def _point_style(points: Points) -> dict[str, Any]:
     marker = points.marker or palette.marker_of(points.colour)
     return _ink(points) | {
         "linestyle": "none",
-        "marker": "|" if marker == "tick" and points.horizontal else _MARKERS[marker],
-        "markersize": MARKER_SIZE * points.size * (1.6 if marker in ("star", "tick") else 1),
+        "marker": _MARKERS[marker],
+        "markersize": MARKER_SIZE * points.size * {"star": 1.6, "tick": 2}.get(marker, 1),
         "markerfacecolor": PRINT.paper if points.hollow else "auto",
         "markeredgewidth": 1.1 if points.hollow or marker == "tick" else 0.3,
     }

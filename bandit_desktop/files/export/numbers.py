@@ -79,12 +79,19 @@ def _panel_rows(panel: Panel) -> Iterator[list[Field]]:
             "y_axis": _measure(panel.y),
         }
         columns = [np.ravel(array).tolist() for array in np.broadcast_arrays(*numbers.values())]
-        for values in zip(*columns, strict=True):
+        points: Iterable[Any] = zip(*columns, strict=True)
+        if isinstance(mark, Line):  # Its gaps are no data.
+            points = (point for point in points if not math.isnan(point[0] + point[1]))
+        previous = None
+        for values in points:
             for name, value in zip(numbers, values, strict=True):
                 row[name] = _category(axes[name].categories, value) if name in axes else value
             if isinstance(mark, Regions):
                 row["value"] = _category(mark.names, values[-1]) if values[-1] >= 0 else None
-            yield [row.get(name) for name in COLUMNS]
+            fields = [row.get(name) for name in COLUMNS]
+            if not (isinstance(mark, Line) and fields == previous):  # As across one category.
+                yield fields
+            previous = fields
 
 
 def _bands_of_lines(marks: Sequence[Mark]) -> dict[Mark, Band]:

@@ -149,6 +149,8 @@ def _draw_panels(sheet: Sheet, figure: Figure) -> float:
     widths = [panel.weight for panel in panels] if rows == 1 < columns else [1.0] * columns
     body = (3.7 if columns == 1 else 3.2) if rows == 1 else 1.3 + 1.8 * rows
     listed = max((len(panel.y.categories) for panel in panels), default=0)
+    if listed and len(panels) == 1 and not any(isinstance(m, HeatMap) for m in figure.marks()):
+        body = min(body, 1 + 0.45 * listed)  # A few rows need no more.
     body = max(body, rows * (0.8 + 0.19 * min(listed, 32)))
     grid = sheet.add_gridspec(rows, columns, height_ratios=heights, width_ratios=widths)
     for number, panel in enumerate(panels):

@@ -1,10 +1,13 @@
 """What a report holds, as plain data."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from ...engine.results import Results
 from ...figures.compare import compare_page
+from ...figures.data import data_page
 from ...figures.description import Figure, Page, Table
+from ...figures.study import study_page
+from ...figures.study.winners import Fresh
 from ..experiments import to_toml
 from .settings import settings_table
 
@@ -21,7 +24,8 @@ class Report:
     def parts(self) -> dict[str, Figure | Table]:
         """Every figure and table by its key. A key that is taken gains its page's heading."""
         parts: dict[str, Figure | Table] = {}
-        for heading, page in self.pages.items():
+        # The comparison's keys come first, so that they are the same for every experiment.
+        for heading, page in sorted(self.pages.items()):
             for part in parts_of(page):
                 parts[f"{heading.lower()}-{part.key}" if part.key in parts else part.key] = part
         return parts
@@ -31,11 +35,20 @@ def parts_of(page: Page) -> list[Figure | Table]:
     return [*page.figures, *page.tables]
 
 
-def report_of(results: Results, pinned: Results | None = None) -> Report:
-    """The comparison of the policies, with the study and the data if the experiment has them."""
-    experiment = results.experiment
+def report_of(
+    results: Results, pinned: Results | None = None, fresh: Fresh | None = None
+) -> Report:
+    """The comparison of the policies, with the study and the data if the experiment has them.
+
+    `fresh` holds the second scores of a sweep's winners, as `figures.study.confirm` gives them.
+    """
+    experiment, comparison = results.experiment, compare_page(results, pinned)
+    # The notes are shown under the title.
+    findings = [f for f in comparison.findings if f.sentence.split() != experiment.notes.split()]
     pages = {
-        "Comparison": compare_page(results, pinned),
+        "Data": data_page(experiment),
+        "Study": study_page(results, fresh=fresh),
+        "Comparison": replace(comparison, findings=findings),
     }
     return Report(
         experiment.title or "Bandit experiment",

@@ -1,10 +1,12 @@
 """An experiment's settings in the words of its form."""
 
 from collections.abc import Iterator
+from typing import Any
 
 from ...figures.description import Cell, Column, Table
+from ...model.distributions import Distribution
 from ...model.experiment import Experiment
-from ...model.feedback import describe
+from ...model.feedback import Stage, describe
 from ...model.spec import Kind, Spec, hints
 
 _MOST_ROWS = 40
@@ -19,7 +21,7 @@ def settings_table(experiment: Experiment) -> Table:
         *_with_parts("Bandit", experiment.bandit),
         ("Feedback", describe(experiment.task.signal.stages).capitalize()),
         *(
-            (f"Policy: {label}", _described(policy))
+            (f"Policy · {label}", _described(policy))
             for label, policy in zip(experiment.labels, experiment.policies, strict=True)
         ),
         *(_with_parts("Study", experiment.study) if experiment.study else ()),
@@ -39,17 +41,18 @@ def _with_parts(name: str, spec: Spec) -> Iterator[tuple[str, str]]:
     for field, parts in lists.items():
         title = type(spec).model_fields[field].title
         for number, part in enumerate(parts[:_MOST_ROWS], 1):
-            own = next(filter(None, map(part.settings().get, _NAMES)), number)
-            yield f"{title}: {own}", _described(part)
+            own = getattr(part, "label", "") or getattr(part, "name", "") or number
+            yield f"{title} · {own}", _described(part) or "–"
         if len(parts) > _MOST_ROWS:
-            yield f"{title}: …", f"and {len(parts) - _MOST_ROWS:,} more"
+            yield f"{title} · …", f"and {len(parts) - _MOST_ROWS:,} more"
 
 
 def _described(spec: Spec, *left_out: str) -> str:
     words = [spec.title] if isinstance(spec, Kind) else []
     for name, value in spec.settings().items():
         field = type(spec).model_fields[name]
-        is_usual = value == field.default and (hints(field).advanced or name == "count")
+        is_rare = hints(field).advanced or (isinstance(spec, Distribution) and name == "count")
+        is_usual = is_rare and value == field.default
         if not (is_usual or hints(field).hidden or name in (*_NAMES, *left_out)) and (
             text := hints(field).unset if value is None else _text(value)
         ):
@@ -57,7 +60,7 @@ def _described(spec: Spec, *left_out: str) -> str:
     return " · ".join(words)
 
 
-def _text(value: object) -> str:
+def _text(value: Any) -> str:
     match value:
         case bool():
             return "yes" if value else "no"
@@ -65,6 +68,8 @@ def _text(value: object) -> str:
             return f"{value:,}" if isinstance(value, int) else f"{value:.6g}"
         case Spec():
             return f"({_described(value)})"
+        case (Stage(), *_):
+            return describe(value)
         case tuple():
             more = [f"… ({len(value):,} in all)"] if len(value) > _MOST_ITEMS else []
             items = value[:_MOST_ITEMS]
