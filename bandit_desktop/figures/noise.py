@@ -25,6 +25,7 @@ from ..theory.sums import Chance
 from .cost.simulated import MOST_SIMULATED_RATINGS, Sheet, Trial
 from .cost.wording import EQUAL_SHARES, ERROR, chance_text, colour_of
 from .description import Axis, Band, Bars, Figure, Finding, Line, Mark, Page, Panel, Rule
+from .intervals import counted
 
 
 class Comparison(Spec):
@@ -65,22 +66,26 @@ def order_sheet(comparison: Comparison) -> Sheet:
         Panel(x, Axis("Integral"), _lines(y, integrals), title="Integrated distribution functions"),
         Panel(x, Axis("Difference"), differences, title="B's integral less A's"),
     ]
-    caption = (
-        "With equal means, B is noisier than A exactly when its integral is never below A's "
-        "(Rothschild and Stiglitz, 1970)."
+    caption = "With equal means, B is noisier than A exactly when its integral is never below A's."
+    figure = Figure(
+        "order-of-noise",
+        "Rothschild and Stiglitz's order of noise",
+        panels,
+        caption=caption,
+        columns=2,
     )
-    figure = Figure("order-of-noise", "The order of noise", panels, caption=caption, columns=2)
     return Sheet(Page([Finding(_verdict_text(compare_noise(*laws), *laws))], [figure]))
 
 
 def _rewards(laws: tuple[Law, Law]) -> Floats:
     """Points over the bulk of both laws, on both sides of every jump."""
-    inner = np.concatenate([law.quantile(np.linspace(0.002, 0.998, 150)) for law in laws])
+    inner = np.concatenate([law.quantile(np.linspace(0.002, 0.998, 50)) for law in laws])
     margin = 0.08 * np.ptp(inner) or 1.0
     low, high = inner.min() - margin, inner.max() + margin
-    jumps = [*inner, *(end for law in laws for end in law.support if low < end < high)]
+    jumps = [end for law in laws for end in (law.support if law.atoms is None else law.atoms[0])]
+    jumps = [jump for jump in jumps if low < jump < high]
     beside = np.add.outer(np.array([-1e-9, 1e-9]) * margin, jumps)
-    return np.union1d(np.linspace(low, high, 200), beside)
+    return np.unique([*np.linspace(low, high, 150), *inner, *beside.flat])
 
 
 def _lines(x: Floats, curves: list[Floats]) -> list[Mark]:
@@ -132,7 +137,9 @@ def _verdict_text(verdict: Verdict, first: Law, second: Law) -> str:
 
 
 class NoiseSweep(TwoArms):
-    ratings: Whole = setting("Ratings per arm", default=100, ge=1, le=MOST_RATINGS)
+    ratings: Whole = setting(
+        "Ratings per arm", unset="such as 100 or 1e4", default=100, ge=1, le=MOST_RATINGS
+    )
     most_noise: Number = setting(
         "Most noise ×", "Where the curves end.", default=3.0, ge=0.01, le=1e6
     )
@@ -172,7 +179,7 @@ def _effect(sweep: NoiseSweep) -> Finding:
         for noise in (sweep.noise, sweep.most_noise)
     )
     return Finding(
-        f"Noise moves no mean, but hides the gap. With continuous feedback and {sweep.ratings:,} "
-        f"per arm, the chance of error is {now} as the arms are, and {most} at noise × "
-        f"{sweep.most_noise:g}. With no noise, one pull of each arm finds the better."
+        f"With {counted(sweep.ratings, 'continuous rating')} per arm, the chance of error is {now} "
+        f"as the arms are, and {most} at noise × {sweep.most_noise:g}. With no noise, one pull "
+        "of each finds the better arm."
     )

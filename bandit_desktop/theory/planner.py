@@ -100,17 +100,18 @@ class TwoArms(Spec):
 
 class Question(TwoArms):
     error: Number = setting(
-        "Chance of error ≤",
-        "Of naming the worse arm: 0.05 is 5%.",
+        "Chance of error",
+        "Of naming the worse arm.",
+        unset="such as 0.05 for 5%",
         default=0.05,
         ge=LEAST_APPROXIMATE_ERROR,
         lt=0.5,
     )
     ratings: Whole | None = setting(
-        "Ratings per arm",
-        "If you know how many you can get, the table gives their chance of error.",
+        "Ratings per arm now",
+        "If you give the number that you have, the table adds its chance of error.",
         default=None,
-        unset="as many as needed",
+        unset="optional",
         ge=1,
         le=MOST_RATINGS,
     )

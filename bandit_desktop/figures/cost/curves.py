@@ -8,7 +8,7 @@ from ...theory.costs import lloyd_max, small_gap_cost
 from ..description import Axis, Cell, Column, Figure, Label, Line, Page, Panel, Points, Table
 from .simulated import Sheet
 from .standard import HALF_PI
-from .wording import LIKES, STARS
+from .wording import LIKES, LIMIT, STARS
 
 _COST = "Cost in ratings"
 _MOST_STARS = 10
@@ -42,7 +42,7 @@ def _against_gap(n: int) -> Panel:
     approximate = [sign.approximate_cost(gap / 2) for gap in gaps]
     marks = [
         Line(gaps, exact, name="Likes, exact", colour=LIKES, dash="solid"),
-        Line(gaps, limits, name="Limit of many ratings", dash="dash-dot", width=0.8),
+        Line(gaps, limits, name="Limit of many ratings", colour=LIMIT, dash="dash-dot", width=0.8),
         Line(gaps, approximate, name="Normal approximation", colour="muted", dash="dashed"),
         HALF_PI,
     ]

@@ -17,11 +17,11 @@ from ..description import Figure, Page, Panel, Points
 from ..intervals import share_interval
 from .wording import colour_of
 
-RAREST_ERROR = 3e-4  # Simulating a rarer one would show no errors at all.
+RAREST_ERROR = 1e-3  # Rarer ones would take too many runs to see.
 MOST_SIMULATED_RATINGS = 100_000
 _MOST_RUNS = 20_000
 _MOST_PULLS = 3 * 10**7  # In a trial, which then takes well under a second.
-_NOTE = "Points are simulated runs, with 95% intervals."
+_NOTE = "Points are simulated, with 95% intervals; they share random draws, so they stray together."
 
 
 @dataclass(frozen=True, eq=False)

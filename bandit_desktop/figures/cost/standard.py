@@ -14,10 +14,10 @@ from ...model.problems import Refusal
 from ...model.spec import Number, Spec, Whole, setting
 from ...theory import sign
 from ...theory.planner import TwoArms
-from ..description import Axis, Figure, Line, Mark, Page, Panel, Rule
+from ..description import Axis, Cell, Column, Figure, Line, Mark, Page, Panel, Rule, Table
 from ..palette import Dash
 from .simulated import Sheet, Trial, worth_simulating
-from .wording import CONTINUOUS, ERROR, LIKES, RATINGS
+from .wording import CONTINUOUS, ERROR, LIKES, LIMIT, RATINGS
 
 _MOST_POINTS = 1000
 _ARMS = "Normal arms with deviation 1 and means ±δ; a reward above 0 is a like."
@@ -53,8 +53,10 @@ def same_ratings(span: Range) -> Sheet:
     panels, trials = _errors(span, n, "Likes", "solid")
     for index, (gap, panel) in enumerate(zip(span.gaps, panels, strict=True)):
         errors = sign.log_approximate_error(gap / 2, n) / math.log(10)
-        line = Line(n, errors, name="Likes, normal approximation", colour="muted", dash="dashed")
-        panels[index] = replace(panel, marks=[line, *panel.marks])
+        line = Line(
+            n, errors, name="Likes, normal approximation", colour="muted", dash="dashed", width=0.7
+        )
+        panels[index] = replace(panel, marks=[*panel.marks, line])
     title = "With the same number of ratings, likes err more often"
     return Sheet(_page("errors-at-equal-ratings", title, "Curves are exact.", panels), trials)
 
@@ -70,23 +72,46 @@ def half_pi_ratings(span: Range) -> Sheet:
 def likes_needed(span: Range) -> Sheet:
     """n_eff / n against n."""
     n, panels = span.ratings[:: -(-len(span.ratings) // 250)], []
+    widest = max(span.gaps) / 2
+    least = max(min(sign.approximate_cost(widest), 1.5) - 0.03, 1)
+    cost = Axis(
+        "Cost (n_eff / n)", limits=(least, sign.limiting_cost(widest) + 0.15 + 1 / span.most)
+    )
     for gap in span.gaps:
         delta, ends = gap / 2, n[[0, -1]]
         limit, approximate = sign.limiting_cost(delta), sign.approximate_cost(delta)
         marks = [
-            Line(n, sign.n_eff(delta, n) / n, name="Exact", colour=LIKES, dash="solid"),
-            Line(ends, [limit] * 2, name="Limit of many ratings", dash="dash-dot", width=0.8),
+            Line(n, sign.n_eff(delta, n) / n, name="Exact", colour=LIKES, dash="solid", width=0.7),
+            Line(
+                ends,
+                [limit] * 2,
+                name="Limit of many ratings",
+                colour=LIMIT,
+                dash="dash-dot",
+                width=0.8,
+            ),
             Line(
                 ends, [approximate] * 2, name="Normal approximation", colour="muted", dash="dashed"
             ),
             HALF_PI,
         ]
-        least = min(sign.approximate_cost(max(span.gaps) / 2), 1.45) - 0.05
-        cost = Axis("Likes for each rating (n_eff / n)", limits=(max(least, 0), 2.02))
         panels.append(_panel(span, gap, cost, marks))
     caption = "n_eff is the fewest likes that err no more often than n continuous ratings."
     title = "The likes that match continuous feedback"
-    return Sheet(_page("likes-needed", title, caption, panels))
+    page = _page("likes-needed", title, caption, panels)
+    return Sheet(replace(page, tables=[_matches(span)]))
+
+
+def _matches(span: Range) -> Table:
+    n, rows = span.most, []
+    for gap in span.gaps:
+        likes = int(sign.n_eff(gap / 2, n))
+        costs = likes / n, sign.limiting_cost(gap / 2), sign.approximate_cost(gap / 2)
+        counts = Cell(f"{gap:g}", gap), Cell(f"{likes:,}", likes, strong=True)
+        rows.append([*counts, *(Cell(f"{cost:.4f}", cost) for cost in costs)])
+    titles = f"Likes to match {n:,} per arm", "Cost", "Its limit", "Its approximation"
+    columns = [Column("Gap between means"), *(Column(title, numeric=True) for title in titles)]
+    return Table("likes-needed", "Likes needed", columns, rows)
 
 
 def _errors(span: Range, likes: Floats, name: str, dash: Dash) -> tuple[list[Panel], list[Trial]]:

@@ -8,6 +8,7 @@ from ...theory.sums import Chance
 
 RATINGS, ERROR = "Ratings per arm", "Chance of error"
 CONTINUOUS, LIKES, STARS, OWN = range(4)  # Their colours.
+LIMIT = 6
 EQUAL_SHARES = (
     "Assumes that both arms get equally many ratings and the higher mean wins; a tie is half an "
     "error."

@@ -20,7 +20,8 @@ from ...forms.grid import FieldGrid
 from ...forms.parts import Note, column, row
 from ...session import Session
 
-_SIDE_WIDTH = 250
+_SIDE_WIDTH = 256
+_PLACES = 3  # In a strip.
 _STEPS_PER_DECADE = 50
 
 
@@ -135,6 +136,7 @@ class StripControls(Controls):
             box = column(grid, *([sliders[name]] if name in sliders else []), spacing=0)
             box.addStretch(1)
             strip.addLayout(box, 1)
+        strip.addStretch(_PLACES - len(self.fields))
         self.setLayout(strip)
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
         self.take(spec)

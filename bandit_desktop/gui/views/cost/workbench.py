@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
+from PySide6.QtCore import QTimer
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QCheckBox
 
@@ -17,7 +18,9 @@ from ...plots import FigureWidget, FindingsWidget, TableWidget
 from ...session import Session
 from ..base import View
 from .controls import Controls
-from .simulation import Simulation
+from .trials import TrialRunner
+
+_PATIENCE_MS = 200  # Longer work is announced.
 
 
 @dataclass(frozen=True)
@@ -34,25 +37,29 @@ class Workbench(View):
         self._built: dict[int, Controls] = {}
         self._sheet, self._page, self._is_drawn = Sheet(Page()), Page(), True
         self._background = Background(self)
-        self.simulation = Simulation(self)
-        self.simulation.changed.connect(self._redraw)
-        self.simulation.failed.connect(self._report_simulation)
+        self._trials = TrialRunner(self)
+        self._trials.changed.connect(self._redraw)
+        self._trials.failed.connect(self._report_simulation)
 
         self.switch = theme.switch("Topic", (bench.title for bench in benches))
         self.switch.currentChanged.connect(self._open_bench)
         self.simulate = QCheckBox("Simulate", checked=True)
         self.simulate.setToolTip(theme.tip("Check the exact curves against runs of the simulator."))
         self.simulate.toggled.connect(self._restart_simulation)
+        self._activity = theme.label(role="muted")
+        self._patience = QTimer(self, singleShot=True, interval=_PATIENCE_MS)
+        self._patience.timeout.connect(self._announce_work)
         self.findings, self.table, self.figure = FindingsWidget(), TableWidget(), FigureWidget()
         self.figure.rule_dropped.connect(self._move_rule)
 
-        answers = column(self.findings, self.table, self.figure, spacing=10)
+        header = row(self.switch, None, self._activity, self.simulate, spacing=12)
+        self._answers = answers = column(self.findings, self.table, self.figure, spacing=10)
         answers.setStretchFactor(self.figure, 1)
-        self._body = row(answers, spacing=18)
+        self._body = row(answers, spacing=20)
         self._body.setStretch(0, 1)
-        self._column = column(row(self.switch, None, self.simulate), self._body, spacing=12)
+        self._column = column(header, self._body, spacing=12)
         self._column.setStretch(1, 1)
-        self._column.setContentsMargins(16, 12, 16, 10)
+        self._column.setContentsMargins(16, 10, 16, 10)
         theme.styled(self, "paper").setLayout(self._column)
         self._open_bench()
 
@@ -62,7 +69,7 @@ class Workbench(View):
 
     @property
     def is_settled(self) -> bool:
-        return super().is_settled and not (self._background.is_busy or self.simulation.is_busy)
+        return super().is_settled and not (self._background.is_busy or self._trials.is_busy)
 
     def page(self) -> Page:
         return self._page
@@ -72,28 +79,31 @@ class Workbench(View):
             return
         self._is_drawn, sheet = True, self._sheet
         is_simulated = self.simulate.isChecked()
-        self._page = page = (
-            sheet.with_results(self.simulation.results) if is_simulated else sheet.page
-        )
+        self._page = page = sheet.with_results(self._trials.results) if is_simulated else sheet.page
         self.findings.show_findings(page.findings)
         self.findings.setVisible(bool(page.findings))
         if page.tables:
             self.table.show_table(page.tables[0])
+            # A table belongs with the sentences that it backs up, or else under the figure.
+            if self._answers.indexOf(self.table) != (place := 1 if page.findings else 2):
+                self._answers.removeWidget(self.table)
+                self._answers.insertWidget(place, self.table)
         self.table.setVisible(bool(page.tables))
+        self._activity.setText("Simulating…" if self._trials.is_busy else "")
         self.figure.show_figure(page.figures[0] if page.figures else None)
         self.simulate.setVisible(bool(sheet.trials))
 
     def shutdown(self) -> None:
         self._background.cancel()
-        self.simulation.shutdown()
+        self._trials.shutdown()
 
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)
-        self.simulation.resume()
+        self._trials.resume()
 
     def hideEvent(self, event: QHideEvent) -> None:
         super().hideEvent(event)
-        self.simulation.pause()
+        self._trials.pause()
 
     def _open_bench(self) -> None:
         index = self.switch.currentIndex()
@@ -111,17 +121,23 @@ class Workbench(View):
 
     def _work(self) -> None:
         work, settings = self._benches[self.switch.currentIndex()].work, self.controls.spec
-        self.simulation.begin(())
+        self._trials.begin(())
         self._background.newest(lambda: work(settings), self._take, self._report)
+        self._patience.start()
+
+    def _announce_work(self) -> None:
+        if self._background.is_busy:
+            self._activity.setText("Working…")
 
     def _take(self, sheet: Sheet) -> None:
         self._sheet = sheet
         self._restart_simulation()
 
     def _restart_simulation(self) -> None:
-        self.simulation.begin(self._sheet.trials if self.simulate.isChecked() else ())
+        is_wanted = self.simulate.isChecked() and not self._background.is_busy
+        self._trials.begin(self._sheet.trials if is_wanted else ())
         if not self.isVisible():
-            self.simulation.pause()
+            self._trials.pause()
         self._redraw()
 
     def _redraw(self) -> None:
@@ -136,7 +152,7 @@ class Workbench(View):
             raise error
         self._take(Sheet(Page([Finding(f"These settings cannot be worked out: {error}", True)])))
 
-    def _report_simulation(self, error: Exception) -> None:
+    def _report_simulation(self, cause: str) -> None:
         page = self._sheet.page
-        warning = Finding(f"The simulation stopped: {error}", True)
+        warning = Finding(f"The simulation stopped: {cause}", True)
         self._take(Sheet(replace(page, findings=[*page.findings, warning])))

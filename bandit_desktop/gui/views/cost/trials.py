@@ -11,20 +11,21 @@ from ....figures.cost.simulated import Trial
 from ....model.experiment import Experiment
 from ...background import Background
 from ...session import FRAME_SECONDS
+from ...simulation import Simulation
 
 _EFFORTS = 0.01, 0.1, 1.0  # Every curve gets rough points before any gets fine ones.
 _DELAY_MS = 250  # Nothing starts while a slider is on the move.
 
 
-class Simulation(QObject):
+class TrialRunner(QObject):
     changed = Signal()
-    failed = Signal(object)
+    failed = Signal(str)
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self.results: dict[Trial, Results] = {}
         self._waiting: deque[tuple[Trial, float]] = deque()
-        self._runner: Runner | None = None
+        self._current: Simulation | None = None
         self._ending: list[Runner] = []
         self._background = Background(self)
         self._delay = QTimer(self, singleShot=True, interval=_DELAY_MS)
@@ -44,7 +45,7 @@ class Simulation(QObject):
         self.resume()
 
     def resume(self) -> None:
-        if self._waiting and not (self._runner or self._background.is_busy):
+        if self._waiting and not (self._current or self._background.is_busy):
             self._delay.start()
 
     def pause(self) -> None:
@@ -52,10 +53,10 @@ class Simulation(QObject):
         self._delay.stop()
         self._frames.stop()
         self._background.cancel()
-        if runner := self._runner:
+        if self._current:
+            runner, self._current = self._current.runner, None
             runner.stop()
             self._ending = [*(other for other in self._ending if not other.wait(0)), runner]
-            self._runner = None
 
     def shutdown(self) -> None:
         self.begin(())
@@ -67,23 +68,25 @@ class Simulation(QObject):
         self._background.newest(lambda: trial.experiment(effort), self._start, self._give_up)
 
     def _start(self, experiment: Experiment) -> None:
-        self._runner = Runner(experiment, threads=1)  # The open experiment may be running too.
+        # One thread, as the open experiment may be running too.
+        self._current = Simulation(Runner(experiment, threads=1))
         self._frames.start()
 
     def _poll(self) -> None:
-        assert self._runner
-        if self._runner.is_active:
+        assert self._current
+        self._current.poll()
+        if not self._current.has_ended:
             return
-        if self._runner.error:
-            self._give_up(self._runner.error)
+        if self._current.failure:
+            self._give_up(self._current.failure)
             return
-        self.results[self._waiting.popleft()[0]] = self._runner.results()
+        self.results[self._waiting.popleft()[0]] = self._current.runner.results()
         self.pause()
         if self._waiting:
             self._prepare()
         self.changed.emit()
 
-    def _give_up(self, error: Exception) -> None:
+    def _give_up(self, cause: object) -> None:
         self.pause()
         self._waiting.clear()
-        self.failed.emit(error)
+        self.failed.emit(str(cause))
