@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
@@ -56,6 +56,16 @@ class ArmsPicture:
     rows: int
     span: float  # Of the axis of rewards.
     cuts: Cuts | None
+
+    def while_dragging(self, handle: str, value: float) -> Figure:
+        (panel,) = self.figure.panels
+        marks = [
+            replace(mark, value=value, text=short(rounded(value, self.span)))
+            if isinstance(mark, Rule) and mark.handle == handle
+            else mark
+            for mark in panel.marks
+        ]
+        return replace(self.figure, panels=[replace(panel, marks=marks)])
 
 
 def arms_picture(bandit: Bandit, feedback: tuple[Stage, ...] = (), table: int = 0) -> ArmsPicture:

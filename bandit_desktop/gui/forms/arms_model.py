@@ -98,6 +98,11 @@ class ArmsModel(QAbstractTableModel):
             return None
         return self._setting(self.kind_at(index.row()), index.column())
 
+    def fault_at(self, index: Index) -> str:
+        """What is wrong with a cell, or with its whole row."""
+        row = index.row()
+        return self._faults.get((row, self.setting_at(index))) or self._faults.get((row,), "")
+
     def _setting(self, kind: type[Distribution], column: int) -> str | None:
         names = ["name", KIND, *parameters(kind)]
         if column == self._columns - 1:
@@ -127,9 +132,7 @@ class ArmsModel(QAbstractTableModel):
         value, title = part_at(self.arms[row], (name,)), self._title(kind, index.column())
         if role == Role.EditRole:
             return value
-        fault = self._faults.get((row, name)) or self._faults.get((row,))
-        if role == Role.BackgroundRole:
-            return theme.colour("error", 0.12) if fault else None
+        fault = self.fault_at(index)
         if role == Role.ForegroundRole:
             return _ink(bool(fault), (name, value) in (("name", ""), ("count", 1)))
         if name == KIND:
@@ -160,7 +163,6 @@ class ArmsModel(QAbstractTableModel):
 _ROLES = {
     Role.DisplayRole,
     Role.EditRole,
-    Role.BackgroundRole,
     Role.ForegroundRole,
     Role.ToolTipRole,
     Role.AccessibleTextRole,

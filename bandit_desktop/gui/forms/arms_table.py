@@ -5,7 +5,7 @@ from functools import partial
 from typing import Any
 
 from PySide6.QtCore import QAbstractItemModel, QItemSelectionModel, QModelIndex, Qt, QTimer
-from PySide6.QtGui import QAction, QGuiApplication, QKeyEvent, QKeySequence, QResizeEvent
+from PySide6.QtGui import QAction, QGuiApplication, QKeyEvent, QKeySequence, QPainter, QResizeEvent
 from PySide6.QtWidgets import (
     QHeaderView,
     QMenu,
@@ -17,6 +17,7 @@ from PySide6.QtWidgets import (
 
 from ...model.distributions import Bernoulli, Distribution
 from ...model.problems import Problem
+from .. import theme
 from ..draft import Problems, part_at
 from .arms_model import KIND, ArmsModel, Index
 from .carrying import switched
@@ -133,6 +134,11 @@ class _View(QTableView):
         header.setSelectionModel(QItemSelectionModel(model, header))
         header.setSectionsClickable(False)
         self.clicked.connect(self._edit_clicked)
+        model.columnsInserted.connect(self._select_whole_rows)
+
+    def _select_whole_rows(self) -> None:
+        selected, flags = self.selectionModel(), QItemSelectionModel.SelectionFlag
+        selected.select(selected.selection(), flags.ClearAndSelect | flags.Rows)
 
     def fit(self) -> None:
         """Be as tall as the rows, up to a point, and share out the width."""
@@ -176,6 +182,14 @@ class _Cells(QStyledItemDelegate):
     def __init__(self, model: ArmsModel, view: QTableView) -> None:
         super().__init__(view)
         self._model, self._view = model, view
+
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        super().paint(painter, option, index)
+        if self._model.fault_at(index):  # Drawn last, so that the selection cannot hide it.
+            painter.save()
+            painter.setPen(theme.colour("error"))
+            painter.drawRect(self._view.visualRect(index).adjusted(0, 0, -1, -1))
+            painter.restore()
 
     def createEditor(self, parent: QWidget, option: QStyleOptionViewItem, index: Index) -> QWidget:
         cell = self._model.index(index.row(), index.column())

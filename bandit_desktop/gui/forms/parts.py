@@ -75,6 +75,7 @@ def menu_tool(icon: str, name: str, menu: QMenu, text: str = "") -> QToolButton:
 
 def _button(icon: str, name: str, text: str) -> QToolButton:
     button = QToolButton(autoRaise=True)
+    button.setFocusPolicy(Qt.FocusPolicy.StrongFocus)  # So that a click first ends any typing.
     button.setIcon(_icon(icon, "accent" if text else "muted"))
     button.setText(text)
     if text:

@@ -50,15 +50,22 @@ class Picture(QWidget):
             from ..plots import FigureWidget  # Slow to import, and the window need not wait.
 
             self.plot = FigureWidget(compact=True)
+            self.plot.rule_dragged.connect(self._drag)
             self.plot.rule_dropped.connect(self._drop)
             self._column.addWidget(self.plot)
         self._shown = picture
         self._fit(picture.rows)
         self.plot.show_figure(picture.figure)
 
+    def _drag(self, handle: str, value: float) -> None:
+        if self.plot and self._shown:
+            self.plot.show_figure(self._shown.while_dragging(handle, value))
+
     def _drop(self, handle: str, value: float) -> None:
         shown = self._shown
-        if shown and shown.cuts and not self.background.is_busy:
-            if levels := shown.cuts.moved(handle, value, shown.span):
-                self.dragged.emit(shown.cuts.stage, levels)
-            self._draw(shown)  # The rule goes back, unless the edit brings another picture.
+        if not (shown and shown.cuts) or self.background.is_busy:
+            return
+        if levels := shown.cuts.moved(handle, value, shown.span):
+            self.dragged.emit(shown.cuts.stage, levels)
+        if not self.background.is_busy:  # Nothing came of it, so the rule goes back.
+            self._draw(shown)

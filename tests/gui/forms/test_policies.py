@@ -106,6 +106,13 @@ def test_each_misfit_is_marked_and_one_button_removes_them(user, document):
     assert (document.experiment.policies, document.problems) == ((Lucb(),), ())
 
 
+def test_typing_stays_with_its_policy_when_another_is_removed(user, document):
+    user.click("Settings of UCB1")
+    user.type("c", "3", enter=False)
+    user.click("Remove policy 1")
+    assert document.experiment.policies == (Ucb1(c=3),)
+
+
 def test_a_sweep_follows_its_policy(user, document):
     document.edit(("study",), Sweep(axes=[Axis(vary="policies[2].c", values=(1, 2))]))
     user.click("Remove policy 1")
