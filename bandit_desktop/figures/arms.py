@@ -85,8 +85,8 @@ def arms_picture(bandit: Bandit, feedback: tuple[Stage, ...] = (), table: int = 
     low, high = limits = _limits(shown, thresholds)
     label = "Batch mean" if batches else "Reward"
     if positions is None:
-        sample = f", {len(chosen)} of {len(laws):,} arms" if len(chosen) < len(laws) else ""
-        rewards = Axis(f"{label} (dots are means){sample}", limits=limits)
+        sample = f"{len(chosen)} of {len(laws):,} arms" if len(chosen) < len(laws) else ""
+        rewards = Axis(f"{label} ({sample or 'dots are means'})", limits=limits)
         names, rows = [names[arm] for arm in chosen], len(chosen)
         is_best = (means[chosen] == means.max()) | are_typical
         marks = [*_rows(names, shown, is_best, low, high), *_rules("x", thresholds)]

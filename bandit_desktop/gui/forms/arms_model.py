@@ -21,7 +21,7 @@ _ROOT = QModelIndex()
 _MOST_LETTERS = 200  # Of a long list in a cell or its tooltip.
 
 
-def parameters(kind: type[Distribution]) -> list[str]:
+def _parameters(kind: type[Distribution]) -> list[str]:
     own = kind.model_fields.items()
     return [
         name for name, f in own if name not in Distribution.model_fields and not hints(f).hidden
@@ -34,18 +34,22 @@ class ArmsModel(QAbstractTableModel):
     def __init__(self) -> None:
         super().__init__()
         self.arms: Sequence[Any] = ()
-        self.kinds: list[type[Distribution]] = []
+        #: The kinds in the table, each with the names of its own settings.
+        self.kinds: dict[type[Distribution], list[str]] = {}
         self._faults: dict[tuple[Any, ...], str] = {}
         self._firsts: list[int] = []
         self._rows, self._columns = 0, 3
 
     def display(self, arms: Sequence[Any], problems: Problems) -> None:
+        faults = {problem.path[:2]: problem.cause for problem in problems}
+        if arms is self.arms and faults == self._faults:
+            return
         if arms is not self.arms:
             self.arms, self._firsts = arms, []
             classes = {class_of(a, Distribution) if type(a) is dict else type(a) for a in arms}
-            self.kinds = list(classes)
-            self._reshape(len(arms), 3 + max(map(len, map(parameters, classes)), default=0))
-        self._faults = {problem.path[:2]: problem.cause for problem in problems}
+            self.kinds = {kind: _parameters(kind) for kind in classes}
+            self._reshape(len(arms), 3 + max(map(len, self.kinds.values()), default=0))
+        self._faults = faults
         self.headerDataChanged.emit(Qt.Orientation.Horizontal, 0, self._columns - 1)
         if arms:
             self.dataChanged.emit(self.index(0, 0), self.index(self._rows - 1, self._columns - 1))
@@ -71,7 +75,7 @@ class ArmsModel(QAbstractTableModel):
 
     @property
     def has_lists(self) -> bool:
-        fields = (kind.model_fields[name] for kind in self.kinds for name in parameters(kind))
+        fields = (kind.model_fields[name] for kind in self.kinds for name in self.kinds[kind])
         return any(Notation.of(field).is_list for field in fields)
 
     def rowCount(self, parent: Index = _ROOT) -> int:
@@ -100,11 +104,13 @@ class ArmsModel(QAbstractTableModel):
 
     def fault_at(self, index: Index) -> str:
         """What is wrong with a cell, or with its whole row."""
+        if not self._faults:
+            return ""
         row = index.row()
         return self._faults.get((row, self.setting_at(index))) or self._faults.get((row,), "")
 
     def _setting(self, kind: type[Distribution], column: int) -> str | None:
-        names = ["name", KIND, *parameters(kind)]
+        names = ["name", KIND, *self.kinds.get(kind, ())]
         if column == self._columns - 1:
             return "count"
         return names[column] if column < len(names) else None

@@ -126,4 +126,5 @@ def caption(text: str, role: theme.Role = "muted") -> QLabel:
 
 
 def sentence(text: str) -> str:
-    return text[:1].upper() + text[1:] + ("" if text.endswith((".", "?")) else ".")
+    first = text[:1].upper() if text[:1].isascii() else text[:1]  # ε-greedy keeps its letter.
+    return first + text[1:] + ("" if text.endswith((".", "?")) else ".")

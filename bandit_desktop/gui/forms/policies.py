@@ -13,7 +13,7 @@ from .editors import Editor
 from .help import HelpDialog
 from .nested import ListEditor
 from .offers import offers
-from .parts import row, tool
+from .parts import tool
 from .picker import PolicyPicker
 from .policy_row import PolicyRow
 from .section import Section
@@ -28,8 +28,8 @@ class PoliciesSection(Section):
         text = "Remove those that do not fit"
         self.prune_button = tool("broom", text, self._prune, text)
         super().__init__(document, "Policies", [None, self.add_button])
+        self.body.addWidget(self.prune_button)
         self.body.addWidget(self.list)
-        self.body.addLayout(row(self.prune_button, None))
         self.relay(self.list, ("policies",))
         document.was_reset.connect(self._fold_all)
 

@@ -137,7 +137,8 @@ class FeedbackSection(Section):
         self.stages.display(stages, own)
         self.stages.setVisible(bool(stages))
         _, bandit, feedback = footing(self.document)
-        self.summary.setText("" if own else sentence(describe(feedback)).rstrip("."))
+        summary = describe(feedback).capitalize() if len(stages) < 2 else f"{len(stages)} stages"
+        self.summary.setText("" if own else summary)
         self.thresholds.say([] if own else [_thresholds_text(bandit, feedback)])
         self.background.cancel()
         if problems or not stages:
