@@ -7,7 +7,7 @@ from ...model.bandits import Bandit
 from ...model.feedback import Stage
 from ...model.goals import Goal
 from ...model.policies import GROUPS, Policy
-from ...model.problems import InvalidExperiment, Refusal
+from ...model.problems import Refusal
 from ...model.task import Task
 
 
@@ -52,8 +52,8 @@ def _offers_of(kind: type[Policy], bandit: Bandit, task: Task) -> Iterator[Offer
             yield Offer(title, kind, policy)
         except Refusal as refusal:
             yield Offer(title, kind, None, f"{title} {refusal.cause}.")
-        except InvalidExperiment as error:  # A policy of the user's own may lack an example.
-            yield Offer(title, kind, None, f"{title} has no settings to start from. {error}.")
+        except Exception as error:  # A fault in a user's own policy must not hide the others.
+            yield Offer(title, kind, None, f"{title} could not be set up: {error}.")
 
 
 def _try_out(policy: Policy, task: Task) -> None:

@@ -2,11 +2,11 @@
 
 from typing import Any
 
-from PySide6.QtCore import QLineF, Qt
+from PySide6.QtCore import QLineF, QPointF
 from PySide6.QtGui import QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from ...figures.palette import DASHES, dash_of
+from ...figures.description import Points
 from ...model.experiment import Experiment
 from ...model.policies import PerState, Policy, Scaled
 from ...model.policies.explanation import short
@@ -96,7 +96,7 @@ def _scale_in_effect(policy: Policy, experiment: Experiment) -> str:
 
 
 class _Swatch(QWidget):
-    """A stroke of the policy's curve."""
+    """A stroke of the policy's curve, with its marker."""
 
     def __init__(self, index: int) -> None:
         super().__init__()
@@ -104,10 +104,12 @@ class _Swatch(QWidget):
         self.setFixedWidth(_SWATCH_WIDTH)
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        pen = QPen(theme.colour(self._index), 2.5, c=Qt.PenCapStyle.FlatCap)
-        if dashes := DASHES[dash_of(self._index)]:
-            pen.setDashPattern([0.6 * length for length in dashes])
+        from ..plots.strokes import stamp  # Slow to import, and the form need not wait.
+
+        marker = stamp(Points((), (), colour=self._index), 1, self.devicePixelRatioF())
+        size, middle = marker.deviceIndependentSize(), self.height() / 2
         with QPainter(self) as painter:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            painter.setPen(pen)
-            painter.drawLine(QLineF(1, self.height() / 2, self.width() - 1, self.height() / 2))
+            painter.setPen(QPen(theme.colour(self._index), 2))
+            painter.drawLine(QLineF(2, middle, self.width() - 2, middle))
+            corner = QPointF((self.width() - size.width()) / 2, middle - size.height() / 2)
+            painter.drawPixmap(corner, marker)

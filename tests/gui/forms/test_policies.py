@@ -70,6 +70,13 @@ def test_all_that_is_offered_can_be_added(small_experiment, goal, bandit):
     assert len(offered) >= 3
 
 
+def test_a_faulty_policy_is_not_offered_and_says_why(monkeypatch):
+    monkeypatch.setattr(Ucb1, "rule", lambda self, task: 1 / 0)
+    found = {offer.title: offer for offer in offers(Regret.example(), Arms.example(), ())}
+    assert "division by zero" in found[Ucb1.title].obstacle
+    assert found["Thompson sampling"].policy
+
+
 def test_an_automaton_is_offered_only_for_bounded_rewards():
     def kinds(feedback):
         found = offers(Regret.example(), Arms(arms=[Normal(mean=0), Normal(mean=1)]), feedback)
