@@ -54,7 +54,11 @@ def default(field):
         return hints(field).unset or "none"
     if isinstance(field.default, tuple):
         return "; ".join(option.label.lower() for option in field.default)
-    return f"{field.default:,.8g}" if type(field.default) in (int, float) else str(field.default).lower()
+    return (
+        f"{field.default:,.8g}"
+        if type(field.default) in (int, float)
+        else str(field.default).lower()
+    )
 
 
 def table(spec, without=()):
@@ -63,7 +67,11 @@ def table(spec, without=()):
         for name, field in spec.model_fields.items()
         if name not in without and not hints(field).hidden
     ]
-    return ["\n".join(["| Setting | Takes | Default | Meaning |", "|---|---|---|---|", *rows])] if rows else []
+    return (
+        ["\n".join(["| Setting | Takes | Default | Meaning |", "|---|---|---|---|", *rows])]
+        if rows
+        else []
+    )
 
 
 def entry(kind: type[Kind], family):

@@ -17,6 +17,7 @@ from ..files.results import open_any, save_results
 from ..model.experiment import Point
 from ..model.feedback import describe
 from ..model.problems import path_text
+from ..model.studies import Sweep
 from .printing import print_page
 from .running import INTERRUPTED, CommandLineRun
 
@@ -47,7 +48,7 @@ def command(
     if as_json:
         typer.echo(json.dumps(_as_json(results), indent=2))
     elif results.has_numbers:
-        _print(results)
+        _print(results, threads)
     # Saved results that were continued go back where they came from.
     target = output or (file if earlier and earlier.continue_into(experiment) else None)
     if target and results.has_numbers and (output or not results.is_partial):
@@ -57,13 +58,14 @@ def command(
     job.forget()
 
 
-def _print(results: Results) -> None:
+def _print(results: Results, threads: int | None) -> None:
     from ..figures.compare import compare_page
-    from ..figures.study import study_page
+    from ..figures.study import confirm, study_page
 
     print_page(compare_page(results))
     if results.experiment.study:
-        print_page(study_page(results))
+        has_winners = isinstance(results.experiment.study, Sweep) and not results.is_partial
+        print_page(study_page(results, fresh=confirm(results, threads) if has_winners else None))
 
 
 def _as_json(results: Results) -> dict[str, Any]:

@@ -58,9 +58,9 @@ class BetaBeliefs(NamedTuple):
                 best, top = arm, draw
         return int(best)
 
-    def all_draws(self, seed: int) -> Floats:
+    def all_draws(self) -> Floats:
         """The last draws, with the skipped ones made now, from another stream. Plain Python."""
-        shares = np.random.default_rng(seed).random(len(self.a))
+        shares = np.random.default_rng(self.draws.max().view(np.uint64)).random(len(self.a))
         below = shares * scipy.special.betainc(self.a, self.b, np.abs(self.draws))
         return np.where(self.draws < 0, scipy.special.betaincinv(self.a, self.b, below), self.draws)
 

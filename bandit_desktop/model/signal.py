@@ -63,6 +63,11 @@ class Signal:
         )
 
     @property
+    def is_rated(self) -> bool:
+        """Whether likes or stars come between, so that the mean seen is not the arm's own."""
+        return any(isinstance(stage, Levels) for stage in self.stages)
+
+    @property
     def is_bounded(self) -> bool:
         return math.isfinite(self.high - self.low)
 

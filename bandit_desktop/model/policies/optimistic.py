@@ -5,10 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...kernel.choosing import Leader, argmax, best_and_second
-from ...kernel.compiling import Floats, Ints, int_cell, rarely
+from ...kernel.choosing import Leader, argmax
+from ...kernel.compiling import Floats, rarely
 from ...kernel.divergence import Optimism
 from ...kernel.history import Seen
+from ...kernel.race import Race
 from ...kernel.random import Random
 from ..spec import Number, setting
 from ..task import Task
@@ -36,38 +37,19 @@ def explain_bound(
 
 
 class Ucb1Rule(NamedTuple):
-    """Scans the arms only when the last winner's lead is in doubt.
-
-    sqrt(ln t) is concave, so its tangent at the last scan bounds how fast any rival can gain.
-    """
-
     width: float
-    doubts: Floats  # width / sqrt(n), by arm.
-    bounds: Floats
-    scan: Floats  # At the last one: t, sqrt(ln t), the second bound, and the most that it gains a step.
-    winner: Ints
+    race: Race
 
     def select(self, seen: Seen, rng: Random) -> int:
         if rarely(seen.t < len(seen.means)):
             return seen.t
-        arm: int = self.winner[0]
-        reach = self.scan[2] + self.scan[3] * (seen.t - self.scan[0])
-        if seen.means[arm] + self.scan[1] * self.doubts[arm] > reach:
-            return arm
-        growth = math.sqrt(math.log(seen.t))
-        for other in range(len(seen.means)):
-            self.bounds[other] = seen.means[other] + growth * self.doubts[other]
-        arm, second = best_and_second(self.bounds, rng)
-        self.scan[0], self.scan[1], self.scan[2] = seen.t, growth, second
-        self.scan[3] = self.width / (2 * growth * seen.t)
-        self.winner[0] = arm
-        return arm
+        return self.race.leader(seen.means, seen.t, rng)
 
     def update(self, seen: Seen, arm: int, reward: float, rng: Random) -> None:
-        self.doubts[arm] = self.width / math.sqrt(seen.counts[arm])
+        self.race.doubts[arm] = self.width / math.sqrt(seen.counts[arm])
 
     def explain(self, seen: Seen, arm: int, names: Names) -> Explanation:
-        bounds = seen.means + math.sqrt(math.log(seen.t or 1)) * self.doubts
+        bounds = seen.means + math.sqrt(math.log(seen.t or 1)) * self.race.doubts
         return explain_bound(seen.means, seen.counts, bounds, arm, names)
 
 
@@ -91,9 +73,7 @@ class Ucb1(Bonus, kind="ucb1", title="UCB1"):
     presets = {"UCB1, c = 2": {"c": 2.0}}
 
     def rule(self, task: Task) -> Rule:
-        doubts, bounds = np.zeros((2, task.arms))
-        unscanned = np.array([0, 0, math.inf, 0])
-        return Ucb1Rule(self.c * self.width(task), doubts, bounds, unscanned, int_cell())
+        return Ucb1Rule(self.c * self.width(task), Race.among(task.arms))
 
 
 class Ucb1TunedRule(NamedTuple):

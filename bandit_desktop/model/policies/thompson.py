@@ -42,7 +42,7 @@ class BetaThompsonRule(NamedTuple):
 
     def explain(self, seen: Seen, arm: int, names: Names) -> Explanation:
         posteriors = Posteriors(True, self.beliefs.a, self.beliefs.b, self.low, self.span)
-        draws = self.low + self.span * self.beliefs.all_draws(seen.t)
+        draws = self.low + self.span * self.beliefs.all_draws()
         return explain_draw(posteriors, draws, arm, names)
 
 
