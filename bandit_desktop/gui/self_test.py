@@ -139,9 +139,10 @@ class Trial:
         return results
 
     def _run(self, experiment: Experiment) -> Results:
-        self._session.open(experiment)
-        self._session.run()
-        self._settle()
+        if experiment != self._session.experiment:
+            self._session.open(experiment)
+            self._session.run()
+            self._settle()
         return self._results
 
     def _settle(self) -> None:
