@@ -54,7 +54,7 @@ class Palette:
         stops = np.array([(*rgb(colour), 255) for colour in self.ramp])
         places = np.linspace(0, 1, len(stops))
         channels = [np.interp(shares, places, channel) for channel in stops.T]
-        return np.nan_to_num(np.stack(channels, axis=-1)).round().astype(np.uint8)
+        return np.asarray(np.nan_to_num(np.stack(channels, axis=-1)).round(), dtype=np.uint8)
 
     def regions(self, numbers: NDArray[Any]) -> NDArray[np.uint8]:
         """RGBA bytes for series numbers, transparent where they are negative."""

@@ -57,7 +57,7 @@ class Frame:
         return self._view
 
     def _upright_ticks(self, axis: Axis, span: axes.Span, height: float) -> Ticks:
-        pitch = self._line * (0.95 if axis.categories else 2)
+        pitch = self._line * (0.95 if axis.categories else 2.6)
         ticks = axes.ticks(axis, span, int(height / pitch))
         if len(ticks) < 3 and not axis.categories:  # One or two ticks hardly give a scale.
             ticks = axes.ticks(axis, span, int(height / self._line))
@@ -71,7 +71,7 @@ class Frame:
             longest = max(map(self._metrics.horizontalAdvance, axis.categories[-20:]))
             ticks = axes.ticks(axis, span, int(width / (min(longest, 52) + _GAP)))
             return [(where, self._elided(text, width / len(ticks) - _GAP)) for where, text in ticks]
-        for most in range(max(int(width / 70), 5), 1, -1):
+        for most in range(max(int(width / 90), 5), 1, -1):
             ticks = axes.ticks(axis, span, most)
             widest = max((self._metrics.horizontalAdvance(text) for _, text in ticks), default=0)
             pitch = min((b - a for (a, _), (b, _) in pairwise(ticks)), default=span[1] - span[0])

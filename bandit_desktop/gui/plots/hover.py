@@ -21,7 +21,7 @@ from ...figures.description import (
     Points,
     Regions,
 )
-from ...kernel.compiling import Floats
+from ...kernel.compiling import Flags, Floats
 from .. import theme
 from .viewport import Viewport
 
@@ -96,7 +96,7 @@ def _candidates(
         yield _NEAR, mark, (row, column)
 
 
-def _between(where: float, one: Floats, other: Floats) -> Floats:
+def _between(where: float, one: Floats, other: Floats) -> Flags:
     return (np.minimum(one, other) <= where) & (where <= np.maximum(one, other))
 
 

@@ -35,6 +35,7 @@ from .. import theme
 from . import strokes
 from .viewport import Viewport, within_reach
 
+_MOST_TURNS = 8
 _GAP = 5  # Pixels between words and what they name.
 
 
@@ -95,8 +96,10 @@ class _Curve(pg.PlotCurveItem):  # type: ignore[misc]
     def trace(
         self, x: Floats, y: Floats, pen: QPen, view: Viewport, connect: str = "finite"
     ) -> None:
-        # Stroking a wide, noisy path as a whole is ten times slower, but dashes need it.
-        self.setSegmentedLineMode("on" if pen.style() == Qt.PenStyle.SolidLine else "off")
+        # Stroked as a whole, a wide path looks smoother, but a noisy one is ten times slower.
+        turns = np.count_nonzero(np.diff(y[1:] > y[:-1]))
+        is_solid = pen.style() == Qt.PenStyle.SolidLine
+        self.setSegmentedLineMode("on" if is_solid and turns > _MOST_TURNS else "off")
         self._area = view.places
         self.setData(x, y, pen=pen, connect=connect)
 

@@ -72,8 +72,8 @@ class CompareView(View):
         for widget in (self.warnings, self.headline, self.plot, self.table, self.remarks):
             column.addWidget(widget, stretch=widget is self.plot)
         layers = QGridLayout()
-        for widget in (self._content, self._veil, self.placeholder):
-            layers.addWidget(widget, 0, 0)
+        for layer in (self._content, self._veil, self.placeholder):
+            layers.addWidget(layer, 0, 0)
         layout = QVBoxLayout(theme.styled(self, "paper"))
         layout.setContentsMargins(16, 10, 16, 10)
         layout.addLayout(header)
