@@ -1,10 +1,11 @@
 """The order of the policies, and which of the gaps between them are more than chance."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import scipy
 
+from ..data import replay_findings
 from ..intervals import RISK, margin
 from .contest import Contest, Entrant
 
@@ -32,8 +33,14 @@ def standings(contest: Contest) -> list[Standing]:
     sign = -1 if score == "reward" else 1
     best, *others = order = sorted(contest.entrants, key=lambda each: sign * each.mean(score))
     risk = RISK / max(math.comb(len(order), 2), 1)
+    is_too_little = any(finding.is_warning for finding in replay_findings(contest.results))
+
+    def gap(ahead: Entrant, behind: Entrant) -> Gap:
+        found = _gap(ahead, behind, score, risk)
+        return replace(found, is_real=False) if is_too_little else found
+
     return [Standing(best)] + [
-        Standing(entrant, _gap(best, entrant, score, risk), _gap(previous, entrant, score, risk))
+        Standing(entrant, gap(best, entrant), gap(previous, entrant))
         for previous, entrant in zip(order, others, strict=False)
     ]
 
@@ -48,10 +55,12 @@ def _gap(ahead: Entrant, behind: Entrant, score: str, risk: float) -> Gap:
         se = math.hypot(ahead.se(score), behind.se(score))
     if score == "error":
         return Gap(size, math.nan, _chance_of_errors(ahead, behind, se) < risk)
-    reach = float(margin(se, min(ahead.runs, behind.runs), risk))
+    runs = min(ahead.runs, behind.runs)
+    reach = float(margin(se, runs, risk))
+    is_fluke = se == 0 and 0.5 ** (runs - 1) > risk  # A few runs may agree exactly by chance.
     # Pulls that were cut off at the cap might have gone on to overtake any number.
     is_bound = score == "pulls" and ahead.mean("unfinished") > 0
-    return Gap(size, reach, size > reach and not is_bound)
+    return Gap(size, reach, size > reach and not (is_bound or is_fluke))
 
 
 def _chance_of_errors(ahead: Entrant, behind: Entrant, se: float) -> float:

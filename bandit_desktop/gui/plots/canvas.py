@@ -14,8 +14,8 @@ from ...figures import axes
 from ...figures.description import Figure, Mark, Panel, Rule
 from .. import theme
 from . import hover, strokes
+from .drawings import DRAWINGS, Drawing
 from .frame import Frame
-from .items import DRAWINGS, Drawing
 from .viewport import Viewport
 
 _GUTTER = 10
@@ -184,6 +184,7 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
     def mousePressEvent(self, event: QMouseEvent) -> None:
         pixel, plot = event.position(), self._plot_at(event.position())
         if event.button() != Qt.MouseButton.LeftButton or plot is None:
+            self._point_at(None)  # Out of the way of a context menu.
             return
         if rule := plot.rule_at(pixel):
             self._held, self._has_dragged = (plot, rule), False

@@ -231,3 +231,14 @@ def test_more_runs_over_one_log_buy_no_certainty():
     assert [each.key for each in page.figures] == ["reward", "arms"]
     assert "True mean" not in page.figures[1].legend()
     assert f"of the log's {log.events:,} events" in said(many)
+
+
+def test_a_replay_of_too_few_events_names_no_winner():
+    brief = run("uniform", "thompson", bandit=Replay.example(), goal=REGRET | {"horizon": 8})
+    assert "Too few events" in said(brief, warnings=True)
+    assert "Clearly best" not in column(ranking(brief), "Verdict")
+
+
+@pytest.mark.parametrize(("runs", "verdict"), [(2, "Too close to call"), (10, "Clearly behind")])
+def test_runs_that_agree_exactly_count_only_when_there_are_enough(runs, verdict):
+    assert column(ranking(scored(REGRET, A=[1] * runs, B=[2] * runs)), "Verdict")[1] == verdict
