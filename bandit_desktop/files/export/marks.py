@@ -1,6 +1,6 @@
 """Each kind of mark, drawn by matplotlib at the places that the screen uses too."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -65,7 +65,7 @@ def swatch(mark: Mark) -> Artist:
         case Rule():
             return Line2D([], [], **_stroke(mark, mark.dash, RULE_WIDTH))
         case Points():
-            return Line2D([], [], **_point_style(mark))
+            return Line2D([], [], **_point_style(replace(mark, size=min(mark.size, 1))))
     return Patch(**_fill(mark))
 
 

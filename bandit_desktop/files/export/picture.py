@@ -127,6 +127,8 @@ def _legend(sheet: Sheet, figure: Figure) -> list[Artist]:
     names = [textwrap.fill(one_line(name), _LONGEST_NAME) for name in entries]
     swatches = [swatch(mark) for mark in entries.values()]
     for columns in range(min(len(names), 8), 0, -1):
+        if columns > math.ceil(len(names) / math.ceil(len(names) / columns)):
+            continue  # Fewer columns fill as many rows more evenly.
         order = sorted(range(len(names)), key=lambda entry: entry % columns)
         legend = sheet.legend(
             [swatches[entry] for entry in order],
