@@ -27,16 +27,19 @@ from_conda_forge() {
     micromamba create --yes --quiet --prefix "$1" --channel conda-forge --platform win-64 "$2"
 }
 
-# Qt expects Windows' own icuuc.dll. This one passes each call on to ICU's numbered names.
-supply_icu() {
-    from_conda_forge "$tools/icu" icu=78
+# Makes a DLL that only passes calls on, from lines of the form NAME = OTHER_DLL.OTHER_NAME.
+forwarding_dll() {
+    { echo EXPORTS && cat; } >"$tools/$1.def"
+    x86_64-w64-mingw32-ld --shared -e 0 -o "$system/$1.dll" "$tools/$1.def"
+}
+
+# Wine 8 lacks two parts of Windows: random bytes as Rust asks for them, and ICU, which Qt needs.
+supply_dlls() {
+    forwarding_dll bcryptprimitives <<<"ProcessPrng = advapi32.SystemFunction036"
+    [[ -e $tools/icu ]] || from_conda_forge "$tools/icu" icu=78
     cp "$tools"/icu/Library/bin/icu{uc,dt}78.dll "$system"
-    {
-        echo EXPORTS
-        x86_64-w64-mingw32-objdump -p "$wheels/PySide6/Qt6Core.dll" |
-            grep -oE '\b(ucnv|UCNV)_\w+' | sed 's/.*/& = icuuc78.&_78/'
-    } >"$tools/icu/icuuc.def"
-    x86_64-w64-mingw32-ld --shared -e 0 -o "$system/icuuc.dll" "$tools/icu/icuuc.def"
+    x86_64-w64-mingw32-objdump -p "$wheels/PySide6/Qt6Core.dll" |
+        grep -oE '\b(ucnv|UCNV)_\w+' | sed 's/.*/& = icuuc78.&_78/' | forwarding_dll icuuc
 }
 
 set_up() {
@@ -52,7 +55,7 @@ set_up() {
         run winecfg -v win10
         /usr/lib/wine/wineserver --wait
         cp "$python/ucrtbase.dll" "$system"
-        supply_icu
+        supply_dlls
     fi
 }
 

@@ -1,9 +1,11 @@
 """A figure laid out on paper: title, legend, panels and caption, one below another."""
 
 import io
+import logging
 import math
 import textwrap
 import threading
+import warnings
 from functools import cache
 from typing import Any
 
@@ -32,6 +34,10 @@ _LONGEST_NAME = 48
 _SPARE_FONTS = ("Noto Sans CJK JP", "Microsoft YaHei", "Malgun Gothic", "Arial Unicode MS")
 # Without dates, the same figure gives the same file.
 _METADATA: dict[str, dict[str, Any]] = {"svg": {"Date": None}, "pdf": {"CreationDate": None}}
+
+# The picture shows a box there, which says it better than a warning for each letter and pass.
+warnings.filterwarnings("ignore", "Glyph .* missing from font")
+logging.getLogger("matplotlib.font_manager").setLevel(logging.ERROR)  # A spare font may lack bold.
 
 _lock = threading.Lock()  # Matplotlib's settings are shared by all threads.
 
