@@ -16,7 +16,9 @@ _STRIPPED = ("libpython3*", "python3*/lib-dynload/*.so", "llvmlite/binding/*.so"
 
 def wrap(work: Path, output: Path) -> list[Path]:
     libraries = work / COMMAND / "_internal"
-    subprocess.run(["strip", *(f for pattern in _STRIPPED for f in libraries.glob(pattern))], check=True)
+    subprocess.run(
+        ["strip", *(f for pattern in _STRIPPED for f in libraries.glob(pattern))], check=True
+    )
     return [_deb(work, output), _archive(work, output)]
 
 
