@@ -1,6 +1,7 @@
 """Imported data: what they say about each arm, and how many more ratings would be enough."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 import numpy as np
 import scipy
@@ -103,7 +104,10 @@ def _figure(evidence: Evidence) -> Figure:
     return Figure(
         "data",
         "What the data say",
-        [Panel(mean, arms, points, weight=3), Panel(chance, arms, [bars], weight=2)],
+        [
+            Panel(mean, arms, points, weight=3),
+            Panel(chance, replace(arms, label=""), [bars], weight=2),
+        ],
         caption=f"{which}: the observed mean, and what the posterior says of the true one.",
         columns=2,
     )
@@ -159,8 +163,9 @@ def plan_page(evidence: Evidence, difference: float, error: float) -> Page:
             f"No more ratings are needed to detect {goal}.",
             f"The {leaders} already have the {ratings:,} each that it takes.",
         ]
-    for need in (shortfall.need for shortfall in found[1:] if shortfall.need.cost):
-        sentences.append(f"{need.feedback} need {need.cost:.2f} times as many per arm.")
+    coarser = [shortfall.need for shortfall in found[1:] if shortfall.need.cost]
+    if costs := [f"{need.cost:.2f} times that with {need.feedback.lower()}" for need in coarser]:
+        sentences.append(f"Each arm would need {', or '.join(costs)}.")
     columns = [
         Column("Rated"),
         Column("Needed per arm", numeric=True),

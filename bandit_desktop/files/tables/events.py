@@ -22,7 +22,9 @@ from .words import PROPENSITY, plain
 
 _PERIODS = 10
 _BY_CHANCE = 1e-5  # How often each check may refuse a uniform log.
-_HARMLESS = 0.02  # Shares that are this near to even, relatively, bias too little to matter.
+# How far shares may typically be from even, relatively. Real logs that are uniform by design still
+# wobble by about a tenth from hour to hour, as their events are not quite independent.
+_HARMLESS, _HARMLESS_IN_PARTS = 0.05, 0.2
 
 
 @dataclass(frozen=True, eq=False)
@@ -151,6 +153,7 @@ def _is_uneven(arms: Ints, groups: Ints, size: int) -> bool:
     if not len(counts):
         return False
     expected = counts.mean(axis=1, keepdims=True)
-    statistic = ((counts - expected) ** 2 / expected).sum()
-    chance = scipy.special.chdtrc(len(counts) * (size - 1), statistic)
-    return bool(chance < _BY_CHANCE and np.abs(counts / expected - 1).max() > _HARMLESS)
+    statistic, freedom = ((counts - expected) ** 2 / expected).sum(), len(counts) * (size - 1)
+    chance = scipy.special.chdtrc(freedom, statistic)
+    harmless = _HARMLESS if groups.max() == 0 else _HARMLESS_IN_PARTS
+    return bool(chance < _BY_CHANCE and statistic - freedom > harmless**2 * counts.sum())

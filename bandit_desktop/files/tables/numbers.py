@@ -3,6 +3,7 @@
 import math
 import re
 import unicodedata
+from contextlib import suppress
 from decimal import Decimal
 
 import numpy as np
@@ -25,19 +26,17 @@ _NUMBER = {
     )
     for mark, other in (MARKS, MARKS[::-1])
 }
-# These three search many cells at once, a line each.
-_PLAIN = {mark: re.compile(rf"(?: *-?[0-9]+(?:[{mark}][0-9]+)? *\n)*+") for mark in MARKS}
+# These search many cells at once, a line each.
 _TWO_WAYS = r"[^\d\n.,]*[1-9]\d{0,2}[.,]\d{3}[^\d\n.,]*$"
 _AMBIGUOUS = re.compile(f"^{_TWO_WAYS}", re.MULTILINE)
 _DECIMAL = {
     mark: re.compile(
-        rf"^(?!{_TWO_WAYS})[-+−$€£¥\s]*(?:[\d{other}'’ \xa0\u202f]*[{mark}]\d+"
+        rf"^(?!{_TWO_WAYS})[-+−$€£¥ ]*+(?:[\d{other}'’ \xa0\u202f]*[{mark}]\d+"
         rf"|\d{{1,3}}(?:[{other}]\d{{3}}){{2,}})(?:[eE][-+]?\d+)?[%$€£¥\s]*$",
         re.MULTILINE,
     )
     for mark, other in (MARKS, MARKS[::-1])
 }
-_LONGEST = 100
 
 
 def number(text: str, decimal: Mark = ".") -> float:
@@ -68,19 +67,20 @@ def typed_rating(text: str) -> float | None:
 def numbers(texts: list[str], decimal: Mark) -> Floats:
     """The same for many cells, and far faster if they are plain."""
     lines = _lines(texts)
-    if _PLAIN[decimal].fullmatch(lines) and max(map(len, texts)) < 30:
-        return np.array(lines.replace(",", ".").split(), float) + 0.0
+    if not lines.encode().translate(None, b"0123456789+-eE \n" + decimal.encode()):
+        cells = texts if decimal == "." else lines.replace(",", ".").split("\n")[:-1]
+        with suppress(ValueError):
+            values = np.array([cell or "nan" for cell in cells] if "" in cells else cells, float)
+            return np.where(np.abs(values) > LARGEST, BAD, values + 0.0)
     return np.array([number(text, decimal) for text in texts])
 
 
 def decimal_marks(texts: list[str]) -> set[Mark]:
     """The marks that some cell shows to be decimal, as "0,5" and "1,234.5" do."""
     lines = _lines(texts)
-    if not any(mark in lines for mark in MARKS):
-        return set()
-    # Only the other mark can speak for one that is absent, and only by coming twice in a cell.
-    repeated = re.search(r"[.,]\d{3}[.,]", lines)
-    return {m for m in MARKS if (m in lines or repeated) and _DECIMAL[m].search(lines)}
+    shown = {mark for mark in MARKS if mark in lines and _DECIMAL[mark].search(lines)}
+    # Failing that, a mark that comes twice in a cell speaks for the other.
+    return shown or {mark for mark in MARKS if _DECIMAL[mark].search(lines)}
 
 
 def ambiguous(texts: list[str]) -> list[str]:
@@ -91,6 +91,6 @@ def ambiguous(texts: list[str]) -> list[str]:
 
 def _lines(texts: list[str]) -> str:
     lines = "\n".join(texts) + "\n"
-    if lines.count("\n") == len(texts) and max(map(len, texts)) <= _LONGEST:
+    if lines.count("\n") == len(texts):
         return lines
-    return "".join(f"{text[:_LONGEST].replace(chr(10), '¶')}\n" for text in texts)
+    return "".join(text.replace("\n", "¶") + "\n" for text in texts)

@@ -7,7 +7,7 @@ from functools import cached_property, lru_cache
 import numpy as np
 
 from ...kernel.compiling import Floats
-from .numbers import BAD, number
+from .numbers import BAD, ambiguous, number
 from .table import Table
 from .words import BOOKKEEPING, TOTAL, plain, tidy
 
@@ -44,9 +44,9 @@ class Profile:
     @cached_property
     def is_whole(self) -> bool:
         """Counts may have marks between their thousands, which read as three decimals."""
-        are_thousands = all(re.search(r"[1-9]\d*\.\d{3}\s*$", c) for c in self.cells if "." in c)
-        is_whole = not (self.numbers % 1).any() or (are_thousands and self.numbers.min() >= 1)
-        return self.is_numeric and is_whole and self.numbers.min() >= 0
+        parted = [c for c, v in zip(self.cells, self.values.tolist(), strict=True) if v % 1 > 0]
+        are_thousands = len(parted) == 0 or len(ambiguous(parted)) == len(parted)
+        return self.is_numeric and are_thousands and self.numbers.min() >= 0
 
     @property
     def is_binary(self) -> bool:

@@ -77,7 +77,9 @@ class _Proposal:
         named = named if arm is None else [self.columns[arm]]
         labels = [column for column in self._free if not column.is_numeric]
         by_person = not named and any(c.is_called(words.BOOKKEEPING) for c in self._free)
-        if self._levels() and (named or labels) and not by_person:
+        # Columns that are simply numbered may as well be items that people rated.
+        levels = [self.columns[column].word for column in self._levels()]
+        if levels and (((named or labels) and not by_person) or not levels[0].isdigit()):
             return Shape.LEVELS
         successes = self._numbers_called(words.SUCCESSES, words.RATE)
         if self._numbers_called(words.TRIALS) and not all(c.is_binary for c in successes):
@@ -88,6 +90,8 @@ class _Proposal:
             return Shape.EVENTS
         if self._parts_of_a_total() and (named or labels):
             return Shape.LEVELS
+        if named and self._numbers_called(words.REWARD) and self._called(words.COUNT):
+            return Shape.EVENTS
         are_alike = len({column.is_binary for column in measures}) == 1
         may_be_counts = labels and not by_person and all(c.is_whole for c in measures)
         may_be_counts = may_be_counts and max(c.numbers.max() for c in measures) > 10
@@ -178,7 +182,8 @@ class _Proposal:
     def _levels(self) -> dict[int, float]:
         """By the columns' names, or by a total and a mean that other columns give."""
         named = words.levels_named([column.word for column in self.columns])
-        if named and all(self.columns[c].is_whole or not self.columns[c].filled for c in named):
+        found = [self.columns[column] for column in named]
+        if named and all(c.is_whole or not c.filled or not c.word.isdigit() for c in found):
             return named
         if not (parts := self._parts_of_a_total()):
             return {}

@@ -9,7 +9,7 @@ from ...figures.intervals import counted
 from ...kernel.compiling import Flags, Floats, Ints
 from ..errors import FileError
 from .layout import Layout, Mark, Question
-from .numbers import BAD, BLANK, ambiguous, decimal_marks, number, numbers
+from .numbers import BAD, BLANK, MARKS, ambiguous, decimal_marks, number, numbers
 from .scanning import Cells, Progress, scan
 from .table import Table
 from .words import listing, tidy
@@ -105,9 +105,12 @@ class Reading:
 
     def _decimal(self, cells: Cells, are_counts: bool) -> Mark:
         """Settle what 1,000 or 1.234 means by the other cells, and failing that, ask."""
-        shown = set[Mark]().union(*map(decimal_marks, cells.batches()))
-        if shown == {"."} and not any("," in "".join(batch) for batch in cells.batches()):
+        used = {mark for batch in map("".join, cells.batches()) for mark in MARKS if mark in batch}
+        if not used:
             return "."
+        if len(used) == 1 and used in map(decimal_marks, cells.batches()):
+            return used.pop()  # By far the commonest case, and known after a few cells.
+        shown = set[Mark]().union(*map(decimal_marks, cells.batches()))
         doubtful = {text for batch in cells.batches() for text in ambiguous(batch)}
         where = (
             np.array([text in doubtful for text in cells.texts])[cells.codes] if doubtful else None
@@ -133,7 +136,12 @@ class Reading:
         for cells in self.groups:
             if not empty.any():
                 break
-            blanks = [code for code, text in enumerate(cells.texts) if not text or text.isspace()]
+            codes = (
+                np.unique(cells.codes[empty]).tolist()
+                if not empty.all()
+                else range(len(cells.texts))
+            )
+            blanks = [code for code in codes if not cells.texts[code].strip()]
             empty &= np.isin(cells.codes, blanks).all(axis=1)
         return empty
 

@@ -21,13 +21,14 @@ from .words import TOTAL, plain
 Progress = Callable[[float], object]  # Told the share done. It may raise, to stop the work.
 
 MOST_CELLS = 30_000_000  # In the columns that are used.
-MOST_TEXTS = 3_000_000
+MOST_TEXTS = 5_000_000
+_REMEMBERED = 30_000  # Texts. Looking among more is slower than reading a repeat again.
 _STEP = 250  # Rows. So few are freed before they can set off the garbage collector.
 
 
 @dataclass(frozen=True, eq=False)
 class Cells:
-    """Some columns. Each different text is held, and later understood, only once."""
+    """Some columns. A text that recurs is held, and later understood, only once."""
 
     columns: Sequence[int]
     texts: list[str]
@@ -43,24 +44,42 @@ class Scan:
     totals: list[int]  # Rows at the foot, counted from 0 like the codes, that sum up the others.
 
 
+class _Collector:
+    def __init__(self, columns: Sequence[int]) -> None:
+        self.texts: list[str] = []
+        self._columns, self._pick, self._codes = columns, itemgetter(*columns), array("I")
+        self._places = defaultdict[str, int](count().__next__)
+
+    def add(self, rows: list[Row]) -> None:
+        picked: Any = map(self._pick, rows)
+        cells = chain.from_iterable(picked) if len(self._columns) > 1 else picked
+        self._codes.fromlist(list(map(self._places.__getitem__, cells)))
+        if len(self._places) > _REMEMBERED:
+            self.texts.extend(self._places)
+            self._places.clear()
+
+    def cells(self) -> Cells:
+        self.texts.extend(self._places)
+        codes = np.frombuffer(self._codes, np.uint32).reshape(-1, len(self._columns))
+        return Cells(self._columns, self.texts, codes)
+
+
 def scan(table: Table, groups: Sequence[Sequence[int]], progress: Progress) -> Scan:
     """Collect the cells below the header, for each group of columns."""
-    places = [defaultdict[str, int](count().__next__) for _ in groups]
-    codes = [array("I") for _ in groups]
+    collectors = [_Collector(columns) for columns in groups]
     rows, last_steps = 0, deque[list[Row]](maxlen=2)
     for step in _steps(table, progress):
-        for columns, place, found in zip(groups, places, codes, strict=True):
-            cells: Any = map(itemgetter(*columns), step)
-            found.extend(map(place.__getitem__, chain(*cells) if len(columns) > 1 else cells))
+        for collector in collectors:
+            collector.add(step)
         rows += len(step)
         last_steps.append(step)
-        if sum(map(len, codes)) > MOST_CELLS or sum(map(len, places)) > MOST_TEXTS:
-            limit = f"{MOST_CELLS:,} cells, {MOST_TEXTS:,} of them different"
+        if (
+            rows * sum(map(len, groups)) > MOST_CELLS
+            or sum(len(c.texts) for c in collectors) > MOST_TEXTS
+        ):
+            limit = f"{MOST_CELLS:,} cells, or {MOST_TEXTS:,} if they seldom repeat"
             raise FileError(table.source, f"the columns used are past the limit of {limit}")
-    cells = [
-        Cells(columns, list(place), np.frombuffer(found, np.uint32).reshape(rows, len(columns)))
-        for columns, place, found in zip(groups, places, codes, strict=True)
-    ]
+    cells = [collector.cells() for collector in collectors]
     return Scan(cells, [rows - 1 - back for back in _totals(table, list(chain(*last_steps)))])
 
 

@@ -24,8 +24,8 @@ def listing(names: Sequence[str], joint: str = "and", most: int = 6) -> str:
     return f" {joint} ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
 
 
-def _named(words: str, before: str = "", after: str = "") -> re.Pattern[str]:
-    return re.compile(f"(?:(?:{before}) ?)?(?:{'|'.join(words.split())})s?(?: ?(?:{after}))?")
+def _named(words: str, before: str = "", after: str = "", ending: str = "s?") -> re.Pattern[str]:
+    return re.compile(f"(?:(?:{before}) ?)?(?:{'|'.join(words.split())}){ending}(?: ?(?:{after}))?")
 
 
 # Each is matched against the whole of a plain name.
@@ -61,6 +61,7 @@ BOOKKEEPING = _named(
     "id index row no nr user uid customer visitor session respondent participant person rater "
     "player subject.?id date day week time timestamp round trial step rank unnamed.0",
     after="id|no|number|name",
+    ending="",  # "Rounds" and "sessions" are amounts.
 )
 TOTAL = _named("total sum summe gesamt mean average", "grand|sub|overall")
 ROLES = (ARM, ITEM, REWARD, SUCCESSES, RATE, TRIALS, BOOKKEEPING)

@@ -113,7 +113,7 @@ class LayoutForm(QWidget):
         prompts = {
             Shape.WIDE: "Columns that are arms",
             Shape.LEVELS: "The rating that each column counts",
-            Shape.EVENTS: "Context columns, known before the arm was picked" * layout.replay,
+            Shape.EVENTS: "Context, known before each pick" * layout.replay,
         }
         self._prompt.setText(prompt := prompts.get(shape or Shape.TRIALS, ""))
         self._prompt.setVisible(bool(prompt))

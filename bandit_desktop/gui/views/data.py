@@ -86,6 +86,7 @@ class DataView(View):
         shown.addWidget(self.plot)
         shown.addWidget(self.arms)
         self.switch.currentChanged.connect(shown.setCurrentIndex)
+        box.addSpacing(6)
         box.addWidget(theme.label("How many more ratings?", "heading"))
         asks = [theme.label(field.accessibleName()) for field in (self.difference, self.error)]
         fields = row(
