@@ -30,7 +30,7 @@ class Session(QObject):
     opened = Signal()  # Another experiment has taken the place of the last.
     notified = Signal(object)  # A Notice.
     typing_ended = Signal()  # What is being typed in a field must be read now.
-    problems_pointed_at = Signal()
+    problems_pointed_at = Signal()  # The forms should show their first error.
     view_requested = Signal(str)  # Emit a view's title to bring it to the front.
     policy_file_requested = Signal()  # Emit to have the user choose a policy file to load.
 
@@ -153,7 +153,7 @@ class Session(QObject):
         """Resume or continue if that is possible, and otherwise start afresh."""
         if not self.is_valid_for("running"):
             return
-        if self._simulates_current:
+        if self.simulation and self._simulates_current and not self.simulation.is_stopping:
             self.resume()
         elif self.results and self.is_unfinished and not self.results.is_replayable:
             self.notify(
@@ -185,7 +185,7 @@ class Session(QObject):
     def stop(self) -> None:
         self._rerun.stop()
         if self.simulation:
-            self.simulation.runner.stop()
+            self.simulation.stop()
         self.changed.emit()
 
     def pin(self) -> None:
@@ -214,12 +214,11 @@ class Session(QObject):
 
     def _follow_new_numbers(self) -> None:
         experiment = self.experiment
-        if self.simulation:
-            running = self.simulation.experiment
-            self._simulates_current = running.runs <= experiment.runs and running.draws_like(
-                experiment
-            )
-            if self._simulates_current:
+        if simulation := self.simulation:
+            is_alike = simulation.experiment.draws_like(experiment)
+            self._simulates_current = is_alike and simulation.experiment.runs <= experiment.runs
+            is_long = simulation.seconds > effort.QUICK_SECONDS
+            if self._simulates_current or (is_long and not is_alike):
                 return
         if self.is_stale and self.has_costly_results:
             return
@@ -289,13 +288,13 @@ class Session(QObject):
         self._unsaved_seconds += simulation.seconds - seconds
         if in_all := simulation.seconds_in_all:
             self._pace = in_all / effort.size(simulation.experiment)
-        was_current = self._simulates_current
+        goes_on = self._simulates_current and not simulation.is_stopping
         if simulation.has_ended:
             self._abandon()
         self.phase = simulation.phase
         if self.phase == Phase.FAILED:
             self.notify(simulation.failure, "error", topic=_RUNNING)
-        elif self.phase == Phase.FINISHED and was_current and self.is_unfinished:
+        elif self.phase == Phase.FINISHED and goes_on and self.is_unfinished:
             self._start()  # Runs were added on the way.
         self.ticked.emit()
         if fresh or phase != self.phase:

@@ -14,6 +14,7 @@ class Simulation:
     def __init__(self, runner: Runner) -> None:
         self.runner, self.experiment = runner, runner.experiment
         self.phase = Phase.STARTING
+        self.is_stopping = False
         self.share_done = 0.0
         self.seconds = 0.0  # Spent simulating, so neither compiling nor paused.
         self._first_share: float | None = None
@@ -38,6 +39,10 @@ class Simulation:
         if isinstance(error, MemoryError):
             return "The simulation ran out of memory. Try fewer arms, policies or points."
         return f"The simulation failed. {type(error).__name__}: {error}"
+
+    def stop(self) -> None:
+        self.is_stopping = True
+        self.runner.stop()
 
     def poll(self) -> Results | None:
         """Catch up, and return the results if they hold new numbers."""

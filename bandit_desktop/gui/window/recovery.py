@@ -112,15 +112,16 @@ class Recovery(QObject):
             self._disk.run(partial(shelf.write_results, results), failed=self._warn)
 
     def offer_orphans(self) -> None:
-        for folder in self._root.glob("*/"):
-            if len(self._orphans) == _MOST_OFFERED:
-                break
-            if folder == self._shelf.folder or not (shelf := Shelf(folder)).claim():
+        names = {path.name[:32] for path in self._root.glob("[0-9a-f]" * 32 + "*")}
+        for name in sorted(names - {self._shelf.folder.name}):
+            shelf = Shelf(self._root / name)
+            if len(self._orphans) == _MOST_OFFERED or not shelf.claim():
                 continue
-            self._orphans.append(shelf)
             if shelf.is_empty:
-                self._discard(shelf)
+                shelf.clear()
+                shelf.release()
             else:
+                self._orphans.append(shelf)
                 self._disk.run(shelf.read, partial(self._offer, shelf), partial(self._lost, shelf))
 
     def close(self) -> None:

@@ -33,6 +33,9 @@ class RunBar(QToolBar):
         self.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
 
         self.run = self._add("&Run", ["Ctrl+R", "F5"], session.run, "Run, or continue")
+        self.removeAction(self.run)
+        self._primary = _PrimaryButton(self.run)
+        self.addWidget(self._primary)
         self.pause = self._add("&Pause", ["Ctrl+P"], self._pause, "Pause, or resume")
         self.stop = self._add("&Stop", ["Ctrl+."], session.stop, "Stop, and keep the runs so far")
         self.progress = QProgressBar(maximum=_STEPS, textVisible=False)
@@ -49,9 +52,6 @@ class RunBar(QToolBar):
         self.pin = self._add("P&in", ["Ctrl+K"], self._pin, "Keep these results beside the next")
         self.removeAction(self.pin)  # Its button is in Compare, beside what it pins.
         self.pause.setCheckable(True)
-        self._primary = _PrimaryButton(self.run)
-        self.insertWidget(self.run, self._primary)
-        self.removeAction(self.run)
 
         # Numbers that change every frame cannot be read.
         self._caption = QTimer(self, singleShot=True, interval=120)
