@@ -1,4 +1,4 @@
-"""Fixtures for the window. They keep off the user's folders, and a test fails if it leaks a thread."""
+"""Fixtures for the window. They use scratch folders, and a test fails if it leaks a thread."""
 
 import gc
 import threading

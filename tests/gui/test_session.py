@@ -53,7 +53,8 @@ def test_an_edit_marks_the_results_and_reruns(finished, settle):
 def test_an_edit_of_words_keeps_the_numbers(finished):
     before = finished.results
     finished.document.edit(("policies", 0, "label"), "Mine")
-    assert not (finished.is_running or finished.is_stale)
+    assert not (finished.is_running)
+    assert not (finished.is_stale)
     assert finished.results.summaries == before.summaries
     assert finished.results.labels[0] == "Mine"
 
@@ -73,14 +74,17 @@ def test_a_slow_edit_waits_for_run_and_undo_revives_the_results(finished):
     assert not finished.is_running
     assert status_text(finished).startswith("Results are out of date · Run takes roughly")
     finished.document.undo_stack.undo()
-    assert not (finished.is_stale or finished.is_running or finished.is_modified)
+    assert not (finished.is_stale)
+    assert not (finished.is_running)
+    assert not (finished.is_modified)
     assert finished.results.summaries == before.summaries
 
 
 def test_errors_in_the_forms_keep_the_results_and_refuse_to_run(finished, notices):
     finished.document.edit(FIRST_P, 1.2)
     finished.run()
-    assert not (finished.is_running or finished.is_stale)
+    assert not (finished.is_running)
+    assert not (finished.is_stale)
     assert "bandit.arms[1].p: must be at most 1" in notices[-1].text
 
 
@@ -132,7 +136,8 @@ def test_costly_results_that_were_replaced_can_be_brought_back(costly, notices, 
     notices[-1].offers[0].action()
     assert (costly.results, costly.experiment) == (old, experiment)
     assert costly.has_costly_results
-    assert not (costly.is_stale or costly.is_running)
+    assert not (costly.is_stale)
+    assert not (costly.is_running)
 
 
 def test_results_of_other_streams_offer_a_fresh_run(session, notices, settle):

@@ -5,6 +5,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import (
     QAbstractButton,
     QApplication,
+    QDialog,
     QFileDialog,
     QLabel,
     QLineEdit,
@@ -329,3 +330,14 @@ def test_the_life_of_a_policy_file(user, window, session, saved, tmp_path, monke
     assert session.phase == Phase.FAILED
     assert "Jittered greedy failed" in user.message
     assert window.isVisible()
+
+
+def test_dropped_and_pasted_tables_go_to_import(user, tmp_path):
+    table = "arm\treward\nA\t1\nB\t0\nA\t0\nB\t0\n"
+    (tmp_path / "clicks.tsv").write_text(table)
+    QApplication.clipboard().setText(table)
+    for bring in (lambda: user.drop(tmp_path / "clicks.tsv"), lambda: user.press("Ctrl+V")):
+        bring()
+        dialog = user.dialog(QDialog)
+        assert "Import" in dialog.windowTitle()
+        dialog.reject()

@@ -190,11 +190,12 @@ def _stack(holder: QWidget, first: QWidget, *others: QWidget) -> None:
 
 
 def _first_tab_stop(part: QWidget) -> QWidget | None:
-    widget = part
-    while (widget := widget.nextInFocusChain()) not in (part, None):
+    widget = part.nextInFocusChain()
+    while widget and widget is not part:
         takes_tab = widget.focusPolicy().value & Qt.FocusPolicy.TabFocus.value
         if takes_tab and widget.isVisible() and widget.isEnabled() and part.isAncestorOf(widget):
             return widget
+        widget = widget.nextInFocusChain()
     return None
 
 
