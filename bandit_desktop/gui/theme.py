@@ -51,6 +51,7 @@ class _Theme(QObject):
             return
         self.palette = DARK if is_dark else LIGHT
         self._mix_inks()
+        app.setStyleSheet("")  # Replacing it would restyle nested widgets many times over.
         app.setPalette(_widget_palette(self.inks))
         app.setStyleSheet(
             Template((_STYLE / "window.qss").read_text(encoding="utf-8")).substitute(

@@ -56,7 +56,7 @@ class Viewport:
 
 def within_reach(places: Floats, span: Span) -> Floats:
     reach = _REACH * (span[1] - span[0])
-    return np.asarray(np.minimum(np.maximum(places, span[0] - reach), span[1] + reach))
+    return places.clip(span[0] - reach, span[1] + reach)
 
 
 def _share(places: Floats | float, span: Span) -> Floats:
