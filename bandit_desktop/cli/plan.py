@@ -47,7 +47,12 @@ def command(
         raise typer.BadParameter("give the arms in one way: as a FILE, by --gap or by --means")
     if sd and (file or len(sd) > 2):
         raise typer.BadParameter("goes with --gap or --means, once or twice", param_hint="--sd")
-    given = {"error": error, "stars": stars, "thresholds": threshold, "values": score}
+    given: dict[str, Any] = {
+        "error": error,
+        "stars": stars,
+        "thresholds": threshold,
+        "values": score,
+    }
     settings = {name: value for name, value in given.items() if value not in (None, [])}
     settings |= {"values": score or None} if threshold else {}
     if not file:

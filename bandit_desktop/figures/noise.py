@@ -15,6 +15,7 @@ from ..model.distributions import (
     StudentT,
     Uniform,
 )
+from ..model.feedback import Stars
 from ..model.laws import Law
 from ..model.policies.explanation import short
 from ..model.spec import Number, Spec, Whole, setting
@@ -147,10 +148,16 @@ class NoiseSweep(TwoArms):
 
 def error_sheet(sweep: NoiseSweep) -> Sheet:
     factors = np.linspace(0, sweep.most_noise, 31)
-    rows = [_errors(sweep, factor) for factor in factors.tolist()]
+    # Noise parts the values that discrete arms share, so stars fitted anew would show only that.
+    names = [
+        name
+        for name, stage in sweep.stages.items()
+        if not (sweep.pair.is_discrete and isinstance(stage, Stars))
+    ]
+    rows = [_errors(sweep, factor, names) for factor in factors.tolist()]
     marks: list[Mark] = [
         Line(factors, [math.exp(row[name].log) for row in rows], name=name, colour=colour_of(name))
-        for name in sweep.stages
+        for name in names
     ]
     if sweep.noise <= sweep.most_noise:
         marks.insert(0, Rule("x", sweep.noise, text="As they are"))
@@ -159,16 +166,14 @@ def error_sheet(sweep: NoiseSweep) -> Sheet:
     is_exact = all(error.is_exact for row in rows for error in row.values())
     caption = f"Curves are {'exact' if is_exact else 'close approximations'}. {EQUAL_SHARES}"
     figure = Figure("error-against-noise", "Error against noise", [panel], caption=caption)
-    trials = [
-        Trial(sweep, name, name, factors[2::4].tolist(), [sweep.ratings]) for name in sweep.stages
-    ]
+    trials = [Trial(sweep, name, name, factors[2::4].tolist(), [sweep.ratings]) for name in names]
     is_simulated = sweep.pair.gap and sweep.ratings <= MOST_SIMULATED_RATINGS
     return Sheet(Page([_effect(sweep)], [figure]), trials if is_simulated else ())
 
 
-def _errors(sweep: NoiseSweep, noise: float) -> dict[str, Chance]:
+def _errors(sweep: NoiseSweep, noise: float, names: list[str]) -> dict[str, Chance]:
     pairs = sweep.replace(noise=noise).pairs
-    return {name: pair.error(sweep.ratings) for name, pair in pairs.items()}
+    return {name: pairs[name].error(sweep.ratings) for name in names}
 
 
 def _effect(sweep: NoiseSweep) -> Finding:
@@ -180,6 +185,6 @@ def _effect(sweep: NoiseSweep) -> Finding:
     )
     return Finding(
         f"With {counted(sweep.ratings, 'continuous rating')} per arm, the chance of error is {now} "
-        f"as the arms are, and {most} at noise × {sweep.most_noise:g}. With no noise, one pull "
+        f"as the arms are, and {most} at {sweep.most_noise:g} times the noise. With no noise, one pull "
         "of each finds the better arm."
     )

@@ -16,6 +16,7 @@ from ..kernel.compiling import Flags, Floats
 from ..model.distributions import Exponential, Poisson
 from ..model.experiment import Experiment
 from ..model.goals import FixedConfidence
+from ..model.laws import DiscreteLaw
 from .seen import SeenArms, remembered, seen_arms
 from .solving import crossing
 
@@ -47,7 +48,7 @@ _BERNOULLI = _Family(_bernoulli_kl, lambda x: x * (1 - x), highest=1.0)
 _NORMAL = _Family(lambda q, x: np.subtract(q, x) ** 2 / 2, np.ones_like, lowest=-math.inf)
 _BY_KIND = {
     Poisson: _Family(_poisson_kl, lambda x: x),
-    Exponential: _Family(lambda q, x: _poisson_kl(x, q) / x, np.square),
+    Exponential: _Family(lambda q, x: np.divide(_poisson_kl(x, q), x), np.square),
 }
 
 
@@ -130,15 +131,20 @@ def _members(seen: SeenArms) -> _Members | None:
 
 def _shared_levels(seen: SeenArms) -> tuple[Floats, Floats] | None:
     """The values and each arm's probabilities, if all the arms have the same few values."""
-    first = seen.laws[0].atoms
-    if first is None or not 2 <= len(first[0]) <= _MOST_CELLS // len(seen.laws):
-        return None
-    values, rows = first[0].tobytes(), []
+    values: tuple[float, ...] = ()
+    rows = []
     for law in seen.laws:
-        if (atoms := law.atoms) is None or atoms[0].tobytes() != values:
+        if not isinstance(law, DiscreteLaw):
             return None
-        rows.append(atoms[1])
-    return first[0], np.array(rows)
+        own, weights = law.weighted_values()  # Far quicker than `atoms`, over thousands of arms.
+        own = own if isinstance(own, tuple) else tuple(np.ravel(own))
+        values = values or own
+        if own != values or not 2 <= len(own) <= _MOST_CELLS // len(seen.laws):
+            return None
+        rows.append(weights)
+    order = np.argsort(values)
+    table = np.array(rows, float)[:, order]
+    return np.array(values)[order], table / table.sum(axis=1, keepdims=True)
 
 
 def _least_divergence(values: Floats, probabilities: Floats, mean: float) -> Floats:
@@ -191,7 +197,8 @@ def _rivals(members: _Members, leader: int) -> tuple[Floats, Floats, Floats]:
         return means, spreads, np.ones(len(means))
     keys = np.round(100 * (np.log(members.means[leader] - means) + 0.5j * np.log(spreads)))
     _, groups, counts = np.unique(keys, return_inverse=True, return_counts=True)
-    return np.bincount(groups, means) / counts, np.bincount(groups, spreads) / counts, 1.0 * counts
+    means, spreads = (np.bincount(groups, part) / counts for part in (means, spreads))
+    return means, spreads, counts.astype(float)
 
 
 def _bisect(is_too_low: Callable[[Floats], Flags], low: Floats, high: Floats) -> Floats:

@@ -31,7 +31,8 @@ class Pair:
 
     @classmethod
     def best_of(cls, arms: Sequence[Law]) -> "Pair":
-        return cls(*heapq.nlargest(2, arms, key=lambda arm: arm.expectation))
+        better, worse = heapq.nlargest(2, arms, key=lambda arm: arm.expectation)
+        return cls(better, worse)
 
     def through(self, levels: Levels | None) -> "Pair":
         return Pair(self.better, self.worse, levels)
@@ -44,11 +45,15 @@ class Pair:
             ahead, behind = self._difference.ahead.mean, self._difference.behind.mean
         return 0.0 if math.isclose(ahead, behind, rel_tol=1e-13) else ahead - behind
 
+    @property
+    def is_discrete(self) -> bool:
+        """Whether the rewards of both arms are, before any levels."""
+        return self.better.atoms is not None and self.worse.atoms is not None
+
     @cached_property
     def is_sliced(self) -> bool:
         """Whether errors come from a fine discrete copy of the arms, having no closed form."""
-        is_discrete = self.better.atoms is not None and self.worse.atoms is not None
-        return not (self.levels or self._is_normal or is_discrete)
+        return not (self.levels or self._is_normal or self.is_discrete)
 
     def error(self, n: int) -> Chance:
         """The chance of naming the worse arm after n ratings of each."""

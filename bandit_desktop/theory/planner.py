@@ -93,7 +93,7 @@ class TwoArms(Spec):
         """The two arms through each kind of feedback."""
         arms = self.pair.better, self.pair.worse
         return {
-            name: self.pair.through(stage and stage.fitted(arms))
+            name: self.pair.through(stage.fitted(arms) if stage else None)
             for name, stage in self.stages.items()
         }
 

@@ -126,7 +126,7 @@ class Difference:
             points = 2 * math.ceil(level._period(n, -tilt, _NEGLIGIBLE) / self.step / 2) + 1
             count = level._lattice_nodes(n, self.step, points)
             if count * (len(self.ahead.values) + len(self.behind.values)) <= _MOST_TERMS:
-                frequencies = np.arange(count) * (2 * math.pi / (points * self.step))
+                frequencies = _frequencies(count, points * self.step)
                 kernel = self._lattice_kernel(n, tilt + 1j * frequencies) / points
                 return Chance(n * self.cumulant(tilt) + level._invert(n, frequencies, kernel))
         period = level._period(n, -tilt, _NEGLIGIBLE / 2)  # A shorter one smooths less.
@@ -151,9 +151,9 @@ class Difference:
     def _period(self, n: int, decay: float, negligible: float) -> float:
         """How far the sum may wrap round unnoticed, by Chernoff's bound on each side."""
         largest = 8 / max(8 / decay, math.sqrt(n * self.variance))
+        rates: list[float] = [largest / 3**k for k in range(4)]
         return max(
-            min((negligible + n * self.cumulant(side * t)) / t for t in largest / 3 ** np.arange(4))
-            for side in (-1, 1)
+            min((negligible + n * self.cumulant(side * t)) / t for t in rates) for side in (-1, 1)
         )
 
     def _lattice_nodes(self, n: int, step: float, points: int) -> int:
@@ -176,7 +176,7 @@ class Difference:
 
     def _smoothed_nodes(self, n: int, period: float) -> tuple[Floats, Floats]:
         """Frequencies up to where the transform dies out, or else a window that fades it out."""
-        frequencies = np.arange(_MOST_SMOOTHED_NODES) * (2 * math.pi / period)
+        frequencies = _frequencies(_MOST_SMOOTHED_NODES, period)
         is_dead = n * self._log_characteristic(frequencies[::32]).real < -_NEGLIGIBLE
         if is_dead.any():
             return frequencies[: 32 * is_dead.argmax()], np.ones(1)
@@ -191,3 +191,7 @@ class Difference:
         logs = self._log_characteristic(frequencies)
         terms = (np.exp(n * logs.real) * np.exp(1j * n * logs.imag) * kernel).real
         return math.log(max(2 * terms.sum() - terms[0], 1e-300))
+
+
+def _frequencies(count: int, period: float) -> Floats:
+    return np.asarray(np.arange(count) * (2 * math.pi / period), float)

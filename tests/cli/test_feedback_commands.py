@@ -35,7 +35,7 @@ def test_feedback_cost_below_the_smallest_float(ask):
     assert answer["log10_discrete"] == pytest.approx(-346.29941783482)
     assert (answer["n"], answer["n_eff"]) == (5000, 7884)
     text = ask("feedback-cost --delta 0.5 --n 5000")
-    assert "5.02e-347" in text
+    assert "5.02 × 10⁻³⁴⁷" in text
     assert "7,884 ratings per arm" in text
 
 
@@ -51,7 +51,7 @@ def test_plan_answers_in_a_sentence_and_a_table(ask):
     assert "213 with likes (57% more)" in text
     assert "equally many ratings" in text
     likes = next(line for line in text.splitlines() if line.startswith("Likes"))
-    assert likes.split() == ["Likes", "0", "213", "426", "×", "1.57", "13%"]
+    assert likes.split() == ["Likes", "0", "213", "×", "1.57", "13%"]
 
 
 def test_plan_does_not_depend_on_units_or_order(ask):

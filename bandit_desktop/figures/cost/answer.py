@@ -25,7 +25,9 @@ def findings(question: Question, needs: Sequence[Need]) -> list[Finding]:
         clauses[0] = clauses[0].replace(" with ", " ratings per arm with ", 1)
         listing = " and ".join(filter(None, [", ".join(clauses[:-1]), clauses[-1]]))
         error = chance_text(Chance(math.log(question.error)))
-        answer = f"To find the better arm with a chance of error of {error}, you need {listing}."
+        is_named = question.first.name and question.second.name
+        aim = "pick {} over {}".format(*question.names) if is_named else "find the better arm"
+        answer = f"To {aim} with a chance of error of {error}, you need {listing}."
         return [
             *warnings,
             Finding(answer.replace(" 1 ratings", " 1 rating")),
@@ -72,16 +74,19 @@ def _notes(question: Question, needs: Sequence[Need]) -> Iterator[Finding]:
 def needs_table(question: Question, needs: Sequence[Need]) -> Table:
     columns = [
         Column("Feedback"),
-        Column("Thresholds", help="The best ones for these arms, unless they are yours."),
+        Column("Thresholds", help="Lloyd and Max's, which are best for arms of one shape."),
         Column(RATINGS, numeric=True),
         Column("Total ratings", numeric=True),
         Column("Cost", numeric=True, help="As a multiple of continuous feedback."),
     ]
     rows = [_row(need) for need in needs]
     if n := question.ratings:
-        columns.append(Column(f"Error at {n:,}", numeric=True, help=f"{ERROR} with {n:,} per arm."))
+        # The totals say little that is new, and make way.
+        del columns[3]
+        columns.append(Column("Error now", numeric=True, help=f"{ERROR} with {n:,} per arm."))
         for row, need in zip(rows, needs, strict=True):
             error = need.pair.error(n)
+            del row[3]
             row.append(Cell(chance_text(error), math.exp(error.log)))
     return Table("ratings-needed", "Ratings needed", columns, rows, caption=EQUAL_SHARES)
 

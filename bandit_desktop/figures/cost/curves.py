@@ -19,6 +19,7 @@ class Sample(Spec):
         "Ratings per arm",
         "Of continuous feedback, for the exact cost against the gap.",
         default=100,
+        unset="such as 100 or 1e4",
         ge=1,
         le=sign.MOST_RATINGS,
     )

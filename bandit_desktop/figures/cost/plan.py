@@ -71,13 +71,12 @@ def _thresholds(question: Question) -> list[Panel]:
     ratings = np.array(counts, float)
     best = np.flatnonzero(ratings == min(found))
     best = best[[len(best) // 2]]
-    is_stepped = all(arm.atoms is not None for arm in (question.pair.better, question.pair.worse))
     marks: list[Mark] = [
-        Line(thresholds, ratings, name="Likes", colour=LIKES, stepped=is_stepped),
+        Line(thresholds, ratings, name="Likes", colour=LIKES, stepped=question.pair.is_discrete),
         Points(
             np.take(thresholds, best),
             ratings[best],
-            name="Best threshold",
+            name="Fewest likes",
             colour=LIKES,
             in_legend=False,
             hollow=True,

@@ -37,7 +37,7 @@ class Trial:
 
     def experiment(self, effort: float = 1.0) -> Experiment:
         arms, budgets = self.arms, [2 * n for n in self.ratings]
-        vary, values = "goal.budget", budgets
+        vary, values = "goal.budget", list[float](budgets)
         if len(self.x) > len(budgets):
             vary, values = "bandit.noise", list(self.x)
         runs = min(_MOST_RUNS, _MOST_PULLS * len(budgets) / (sum(budgets) * len(self.x)))

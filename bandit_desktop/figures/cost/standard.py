@@ -116,7 +116,7 @@ def _matches(span: Range) -> Table:
 
 def _errors(span: Range, likes: Floats, name: str, dash: Dash) -> tuple[list[Panel], list[Trial]]:
     """For each gap, the error of continuous feedback at each n, and of so many likes."""
-    n, panels, trials = span.ratings, [], []
+    n, panels, trials = span.ratings, list[Panel](), list[Trial]()
     for gap in span.gaps:
         delta = gap / 2
         arms = TwoArms(first=Normal(mean=delta), second=Normal(mean=-delta))

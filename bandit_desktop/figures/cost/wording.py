@@ -5,6 +5,7 @@ import math
 from ...model.policies.explanation import percent
 from ...theory.pairs import LEAST_APPROXIMATE_ERROR
 from ...theory.sums import Chance
+from ..axes import power_text
 
 RATINGS, ERROR = "Ratings per arm", "Chance of error"
 CONTINUOUS, LIKES, STARS, OWN = range(4)  # Their colours.
@@ -22,14 +23,13 @@ def colour_of(feedback: str) -> int:
 def chance_text(chance: Chance) -> str:
     """A percentage, or a power of ten however small."""
     if not chance.is_exact and chance.log < math.log(LEAST_APPROXIMATE_ERROR):
-        return f"under {LEAST_APPROXIMATE_ERROR:g}"
+        return f"under {power_text(math.log10(LEAST_APPROXIMATE_ERROR))}"
     about, log10 = "" if chance.is_exact else "≈ ", chance.log / math.log(10)
     if log10 >= -5 or log10 == -math.inf:
         return about + percent(10**log10)
     if log10 < -1e9:  # The leading digits are lost in rounding.
         return f"{about}10^({log10:.6g})"
-    power = math.floor(log10 + 2e-4)  # So that the factor never rounds up to 10.
-    return f"{about}{10 ** (log10 - power):.3g}e{power}"
+    return about + power_text(log10)
 
 
 def extra_text(cost: float) -> str:

@@ -43,7 +43,8 @@ class Workbench(View):
 
         self.switch = theme.switch("Topic", (bench.title for bench in benches))
         self.switch.currentChanged.connect(self._open_bench)
-        self.simulate = QCheckBox("Simulate", checked=True)
+        self.simulate = QCheckBox("Simulate")
+        self.simulate.setChecked(True)
         self.simulate.setToolTip(theme.tip("Check the exact curves against runs of the simulator."))
         self.simulate.toggled.connect(self._restart_simulation)
         self._activity = theme.label(role="muted")
