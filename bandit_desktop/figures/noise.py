@@ -185,6 +185,6 @@ def _effect(sweep: NoiseSweep) -> Finding:
     )
     return Finding(
         f"With {counted(sweep.ratings, 'continuous rating')} per arm, the chance of error is {now} "
-        f"as the arms are, and {most} at {sweep.most_noise:g} times the noise. With no noise, one pull "
-        "of each finds the better arm."
+        f"as the arms are, and {most} at {sweep.most_noise:g} times the noise. With no noise, "
+        "one pull of each finds the better arm."
     )

@@ -32,7 +32,7 @@ def _errors(question: Question, needs: Sequence[Need]) -> tuple[Panel, list[Tria
     spaced = np.geomspace(max(min(counts) / 30, 1), most, _POINTS)
     n = np.unique((spaced if is_wide else 1 + (most - 1) * np.linspace(0, 1, _POINTS)).round())
     floor = question.error / 10
-    marks: list[Mark] = [Rule("y", question.error, text="Target")]
+    marks: list[Mark] = []
     trials = []
     for need in needs:
         name, colour = need.feedback, colour_of(need.feedback)
@@ -42,6 +42,7 @@ def _errors(question: Question, needs: Sequence[Need]) -> tuple[Panel, list[Tria
         if at and question.pair.gap:
             ratings = n[at].astype(int).tolist()
             trials.append(Trial(question, name, name, ratings, ratings))
+    marks.append(Rule("y", question.error, name="Target"))
     # Arms that never overlap have errors of 0, which a log axis would leave out.
     is_log = max(counts) > 1
     limits = (floor, 1.05) if is_log else (-0.05 * question.error, None)

@@ -69,6 +69,8 @@ def test_bad_input_is_explained_and_the_answer_stays(use):
 def test_dropping_a_threshold_moves_it(use):
     user = use(CostView)
     user.type("My thresholds", "1")
+    user.view.figure.rule_dragged.emit("thresholds", 0.5)
+    assert user.panels[1].marks[-1].value == 0.5
     user.view.figure.rule_dropped.emit("thresholds", 0.00012345)
     user.wait()
     assert "213 with your thresholds" in user.words

@@ -9,7 +9,7 @@ from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QCheckBox
 
 from ....figures.cost.simulated import Sheet
-from ....figures.description import Finding, Page
+from ....figures.description import Finding, Mark, Page, Rule
 from ....model.problems import InvalidExperiment
 from ... import theme
 from ...background import Background
@@ -51,7 +51,8 @@ class Workbench(View):
         self._patience = QTimer(self, singleShot=True, interval=_PATIENCE_MS)
         self._patience.timeout.connect(self._announce_work)
         self.findings, self.table, self.figure = FindingsWidget(), TableWidget(), FigureWidget()
-        self.figure.rule_dropped.connect(self._move_rule)
+        self.figure.rule_dragged.connect(self._drag_rule)
+        self.figure.rule_dropped.connect(self._drop_rule)
 
         header = row(self.switch, None, self._activity, self.simulate, spacing=12)
         self._answers = answers = column(self.findings, self.table, self.figure, spacing=10)
@@ -145,7 +146,17 @@ class Workbench(View):
         self._is_drawn = False
         self.request_refresh()
 
-    def _move_rule(self, handle: str, value: float) -> None:
+    def _drag_rule(self, handle: str, value: float) -> None:
+        """Only the rule moves until it is dropped, so that the axes hold still."""
+        self._trials.pause()
+        figure = self._page.figures[0]
+        panels = [
+            replace(panel, marks=[_moved(mark, handle, value) for mark in panel.marks])
+            for panel in figure.panels
+        ]
+        self.figure.show_figure(replace(figure, panels=panels))
+
+    def _drop_rule(self, handle: str, value: float) -> None:
         self.controls.edit((handle,), (float(f"{value:.3g}"),))
 
     def _report(self, error: Exception) -> None:
@@ -157,3 +168,7 @@ class Workbench(View):
         page = self._sheet.page
         warning = Finding(f"The simulation stopped: {cause}", True)
         self._take(Sheet(replace(page, findings=[*page.findings, warning])))
+
+
+def _moved(mark: Mark, handle: str, value: float) -> Mark:
+    return replace(mark, value=value) if isinstance(mark, Rule) and mark.handle == handle else mark
