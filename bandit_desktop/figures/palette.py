@@ -24,7 +24,7 @@ _MARKERS: tuple[Marker, ...] = ("circle", "square", "triangle", "diamond", "down
 BAND_OPACITY = 0.18
 AREA_OPACITY = 0.85
 REGION_OPACITY = 0.55
-FAINT_OPACITY = 0.45  # Multiplies the others.
+FAINT_OPACITY = 0.55  # Multiplies the others.
 
 
 @dataclass(frozen=True)

@@ -60,4 +60,4 @@ def within_reach(places: Floats, span: Span) -> Floats:
 
 
 def _share(places: Floats | float, span: Span) -> Floats:
-    return (np.asarray(places) - span[0]) / (span[1] - span[0])
+    return np.asarray((places - span[0]) / (span[1] - span[0]))
