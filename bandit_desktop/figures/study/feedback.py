@@ -138,7 +138,7 @@ class _Shown:
             rows, name = np.arange(len(costs)) + offsets[policy], self.labels[policy]
             is_open, is_closed = np.isnan(ratio), (low > 0) & np.isfinite(high)
             bound = np.where(low > 0, low, np.where(np.isfinite(high), high, np.nan))
-            low, high = (np.where(is_closed, end, ratio) for end in (low, high))
+            low, high = np.where(is_closed, np.array([low, high]), ratio)
             marks.append(
                 Points(ratio, rows, low=low, high=high, horizontal=True, name=name, colour=policy)
             )

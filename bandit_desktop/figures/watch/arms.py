@@ -33,7 +33,7 @@ def arms_figure(cast: Cast, moment: Moment) -> Figure:
         *_spotlight(moment, arms, span),
         *_posteriors(told.posteriors, span),
         *_bounds(told, rows, 0.3, horizontal=True),
-        *_winning_line(told, moment.arm == arms),
+        *_winning_line(told, arms == moment.arm),
         Points(truth, rows, name=cast.truth.name, colour="ink", marker="tick", size=tick),
         *_estimates(told, rows, "Estimate" if cast.learns_means else "Mean over all contexts"),
     ]

@@ -14,7 +14,7 @@ from .history import history_figures, marked_at
 from .story import heading, outcome
 
 _EAGER_SECONDS = 8.0  # A run is followed for this long unasked, and after that only on demand.
-_SLICE_SECONDS = 0.04
+_IDLE_SLICE_SECONDS, _BUSY_SLICE_SECONDS = 0.2, 0.02  # Of following, before each frame.
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,17 +46,20 @@ class Reel:
         self._history: History | None = None
         self._histories: dict[str, Figure] = {}
         self._seconds = 0.0
+        self._asked: int | None = None
 
     def frame(self, done: int) -> Frame:
         """The run after this many pulls, or as near to that as it has been followed."""
         cast = self._cast = self._cast or Cast(self.experiment, self.policy)
         if self._history is None or self._should_explore(self._history, done):
             started = time.perf_counter()
-            history = self._watched.explore(_SLICE_SECONDS)
+            is_idle = self._asked in (None, done)
+            history = self._watched.explore(_IDLE_SLICE_SECONDS if is_idle else _BUSY_SLICE_SECONDS)
             if self._history:  # The first slice may have compiled.
                 self._seconds += time.perf_counter() - started
             cast.choose_leads(history)
             self._history, self._histories = history, history_figures(cast, history)
+        self._asked = done
         history, moment = self._history, self._watched.moment(done)
         return Frame(
             moment.done,

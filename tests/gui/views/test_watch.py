@@ -56,6 +56,13 @@ def test_keys_step_forward_and_back_to_the_same_moment(view, press):
     assert press(Key.Key_End) == press(Key.Key_Right) == "After 200 pulls"
 
 
+def test_controls_keep_their_own_keys(view, press):
+    assert press(Key.Key_Right, view.histories) == "Pull 31 of 200"
+    assert view.history.figure.key == "run-estimates"
+    assert press(Key.Key_Right, view.transport.slider) == "Pull 32 of 200"
+    assert press(Key.Key_Right, view.policy.menu) == "Pull 33 of 200"
+
+
 def test_playing_stops_at_the_end(qtbot, view, press):
     for _ in range(4):
         press(Key.Key_Plus)

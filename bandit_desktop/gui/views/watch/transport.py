@@ -5,7 +5,7 @@ import time
 from collections.abc import Callable
 
 from PySide6.QtCore import QSignalBlocker, Qt, QTimer, Signal
-from PySide6.QtGui import QHideEvent, QKeySequence, QMouseEvent, QShortcut
+from PySide6.QtGui import QHideEvent, QKeyEvent, QMouseEvent
 from PySide6.QtWidgets import QComboBox, QHBoxLayout, QSlider, QStyle, QToolButton, QWidget
 
 from ... import theme
@@ -50,29 +50,26 @@ class Transport(QWidget):
         row.addWidget(self.slider, 1)
         row.addSpacing(10)
         row.addWidget(self.speed)
-        self.setFocusProxy(self.slider)
 
     @property
     def is_playing(self) -> bool:
         return self._ticks.isActive()
 
-    def take_keys(self, scope: QWidget) -> None:
-        """Answer the keys wherever the focus is within `scope`; text fields keep their own."""
-        keys: dict[str, Callable[[], None]] = {
-            "Space": self.toggle,
-            "Left": lambda: self.step(-1),
-            "Right": lambda: self.step(1),
-            "Shift+Left": lambda: self.step(-10),
-            "Shift+Right": lambda: self.step(10),
-            "Home": lambda: self.step_to(0),
-            "End": lambda: self.step_to(self._reach),
-            "+": lambda: self._shift_speed(1),
-            "-": lambda: self._shift_speed(-1),
+    def answer(self, event: QKeyEvent) -> None:
+        """Act on a key that the control with the focus had no use for."""
+        stride = 10 if event.modifiers() & Qt.KeyboardModifier.ShiftModifier else 1
+        actions: dict[int, Callable[[], None]] = {
+            Qt.Key.Key_Space: self.toggle,
+            Qt.Key.Key_Left: lambda: self.step(-stride),
+            Qt.Key.Key_Right: lambda: self.step(stride),
+            Qt.Key.Key_Home: lambda: self.step_to(0),
+            Qt.Key.Key_End: lambda: self.step_to(self._reach),
+            Qt.Key.Key_Plus: lambda: self._shift_speed(1),
+            Qt.Key.Key_Minus: lambda: self._shift_speed(-1),
         }
-        for key, action in keys.items():
-            shortcut = QShortcut(QKeySequence(key), scope)
-            shortcut.setContext(Qt.ShortcutContext.WidgetWithChildrenShortcut)
-            shortcut.activated.connect(action)
+        event.setAccepted(self.isVisible() and event.key() in actions)
+        if event.isAccepted():
+            actions[event.key()]()
 
     def set_reach(self, reach: int, is_complete: bool) -> None:
         """The position may lie beyond a reach that still grows, as after a change of policy."""
@@ -143,6 +140,13 @@ class Transport(QWidget):
 
 
 class _Slider(QSlider):
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """Steps are left to the transport, as a notch may be many pulls."""
+        if event.key() in (Qt.Key.Key_PageUp, Qt.Key.Key_PageDown):
+            super().keyPressEvent(event)
+        else:
+            event.ignore()
+
     def mousePressEvent(self, event: QMouseEvent) -> None:
         """Bring the handle to the pointer, where Qt would move it by a page."""
         handle = self.style().pixelMetric(QStyle.PixelMetric.PM_SliderLength, None, self)

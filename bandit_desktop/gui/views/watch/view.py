@@ -1,7 +1,8 @@
 """One run, pull by pull."""
 
 from PySide6.QtCore import QSignalBlocker, Qt
-from PySide6.QtWidgets import QSizePolicy, QStackedWidget, QWidget
+from PySide6.QtGui import QKeyEvent, QShowEvent
+from PySide6.QtWidgets import QApplication, QSizePolicy, QStackedWidget, QWidget
 
 from ....figures.description import Page
 from ....figures.watch import Frame
@@ -49,7 +50,6 @@ class WatchView(View):
         self.histories.currentChanged.connect(self._choose_history)
         self.history.rule_dragged.connect(lambda _, at: self.transport.step_to(round(at)))
         self.transport.moved.connect(lambda: self.projector.seek(self.transport.position))
-        self.transport.take_keys(self._stage)
         for signal in (self.run.changed, self.projector.changed):
             signal.connect(self.request_refresh)
         session.opened.connect(self._start_afresh)
@@ -74,7 +74,6 @@ class WatchView(View):
             box.setStretch(index, stretch)
         self._stage, self._pages = QWidget(), QStackedWidget()
         self._stage.setLayout(stage)
-        self._stage.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self._pages.addWidget(self.interlude)
         self._pages.addWidget(self._stage)
         top = row(self.policy, theme.label("   Run", "muted"), self.previous_run, self.run)
@@ -84,7 +83,7 @@ class WatchView(View):
         self.setLayout(whole := column(top, self._pages))
         whole.setContentsMargins(16, 10, 16, GAP)
         theme.styled(self, "paper")
-        self.setFocusProxy(self.transport)
+        self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
 
     def refresh(self) -> None:
         session, projector = self.session, self.projector
@@ -126,6 +125,14 @@ class WatchView(View):
     def shutdown(self) -> None:
         self.transport.pause()
         self.projector.unload()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        self.transport.answer(event)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        if QApplication.mouseButtons():  # Someone going through the tabs by key keeps the focus.
+            self.setFocus()
 
     def _offer(self, experiment: Experiment) -> None:
         self._policy = min(self._policy, len(experiment.policies) - 1)
