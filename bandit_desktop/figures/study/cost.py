@@ -67,11 +67,11 @@ def samples_for_equal_error(other: Ladder, first: Ladder, budget: int) -> Cost:
     """
     usable = (first.budgets <= budget) & (np.round(first.errors * first.runs) >= LEAST_ERRORS)
     if not usable.any():
-        return Cost(remark="too few errors to compare; add runs or lower the budget")
+        return Cost(remark="too few errors; add runs")
     if len(other.budgets) < 2:
         return Cost(remark="too few budgets have been run")
     if other.spent[-1] < 1.2 * other.spent[0]:
-        return Cost(remark="a larger budget goes unspent")
+        return Cost(remark="it spends the same on any budget")
     rung = np.flatnonzero(usable)[-1]
     target, target_se = (part[rung] for part in first.scores())
     roots = np.sqrt(np.maximum.accumulate(other.spent) / first.spent[rung])

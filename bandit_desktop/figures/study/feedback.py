@@ -2,13 +2,13 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from ...engine.results import Results
 from ...model.experiment import Experiment
 from ...model.feedback import Levels
-from ...model.goals import FixedBudget
 from ...model.policies.base import Scaled
 from ...model.studies import FeedbackStudy
 from ...theory.distortion import guarantee_note, reversal
@@ -31,7 +31,7 @@ from ..description import (
 )
 from ..intervals import share_interval
 from .cost import Cost
-from .measures import TITLES, cell, interval
+from .measures import TITLES, axis_of, cell, interval
 from .options import Option
 
 _MOST_LABELS = 6
@@ -46,7 +46,12 @@ _UNITS = {
 def feedback_page(results: Results, study: FeedbackStudy, featured: Sequence[int]) -> Page:
     shown = _Shown(results, study)
     findings = [*shown.reversals(), *map(shown.verdict, featured), *shown.cautions()]
-    figures = [shown.costs_figure(), *map(shown.detail, featured)]
+    if not any(_is_known(cost) for costs in shown.costs for cost in costs):
+        figures = [shown.bars(measure) for measure in results.experiment.measures[:2]]
+    elif shown.score in ("regret", "error"):
+        figures = [shown.costs_figure(), *map(shown.curves, featured)]
+    else:
+        figures = [shown.costs_figure(), shown.bars(shown.score)]
     return Page(findings, figures, [shown.table()])
 
 
@@ -81,6 +86,7 @@ class _Shown:
             f"{name} ({names[:index].count(name) + 1})" if name in names[:index] else name
             for index, name in enumerate(names)
         ]
+        self.offsets = np.linspace(-0.4, 0.4, len(self.labels) + 2)[1:-1]  # Within a kind's row.
         self.options = [Option(results, index) for index in range(len(names))]
         self.costs = [
             [option.cost_against(self.options[0], policy) for option in self.options[1:]]
@@ -131,11 +137,10 @@ class _Shown:
         return findings + [Finding(note) for note in notes if note]
 
     def costs_figure(self) -> Figure:
-        offsets = np.linspace(-0.4, 0.4, len(self.labels) + 2)[1:-1]
         marks: list[Mark] = [Rule("x", 1.0, text=self.names[0])]
         for policy, costs in enumerate(self.costs):
             ratio, low, high = np.array([cost[:3] for cost in costs]).T
-            rows, name = np.arange(len(costs)) + offsets[policy], self.labels[policy]
+            rows, name = np.arange(len(costs)) + self.offsets[policy], self.labels[policy]
             is_open, is_closed = np.isnan(ratio), (low > 0) & np.isfinite(high)
             bound = np.where(low > 0, low, np.where(np.isfinite(high), high, np.nan))
             low, high = np.where(is_closed, np.array([low, high]), ratio)
@@ -148,44 +153,57 @@ class _Shown:
             if len(self.labels) * len(costs) <= _MOST_LABELS:
                 placed = zip(ratio[~is_open], rows[~is_open], strict=True)
                 marks += [Label(value, row, f"{_digits(value)}×") for value, row in placed]
-        x = Axis(f"Times {_UNITS[self.score]}" + " for the same error" * (self.score == "error"))
-        caption = "Bars are 95% intervals."
+        ends = np.array([1, *(end for costs in self.costs for cost in costs for end in cost[:3])])
+        ends = ends[np.isfinite(ends) & (ends > 0)]
+        room = 0.1 * np.ptp(ends) or 0.1  # For the labels.
+        label = f"Times {_UNITS[self.score]}" + " for the same error" * (self.score == "error")
+        x = Axis(label, limits=(ends.min() - room, ends.max() + room))
+        caption = "Lines are 95% intervals."
         if any(math.isnan(c.ratio) and _is_known(c) for costs in self.costs for c in costs):
             caption += " A hollow marker is only a bound."
         panel = Panel(x, Axis("", categories=self.names[1:]), marks)
         return Figure("feedback-costs", "The cost of each kind", [panel], caption=caption)
 
-    def detail(self, policy: int) -> Figure:
+    def curves(self, policy: int) -> Figure:
         """The numbers behind one policy's costs. Kinds take the colours after the policies'."""
         marks: list[Mark] = []
-        x, y = Axis("Pulls"), Axis(TITLES[self.score])
+        x, y = Axis("Pulls"), Axis("Regret")
         for index, (name, option) in enumerate(zip(self.names, self.options, strict=True)):
             colour = len(self.labels) + index
-            if isinstance(self.experiment.goal, FixedBudget):
+            if self.score == "error":
                 x, y = Axis("Pulls spent"), Axis("Error", log=True, percent=True)
                 _, spent, errors, runs = option.ladder(policy)
                 low, high = share_interval(errors, runs)
                 marks.append(Line(spent, errors, name=name, colour=colour, dash="solid"))
                 marks.append(Points(spent, errors, low=low, high=high, name=name, colour=colour))
-            elif self.score == "regret" and option.summary:
+            elif option.summary:
                 pulls, mean, se = option.summary.curve("regret")
                 low, high = interval("regret", mean[policy], se[policy], option.summary.runs)
                 marks.append(Band(pulls, low, high, name=name, colour=colour))
                 marks.append(
                     Line(pulls, mean[policy], name=name, colour=colour, dash="solid", marked=True)
                 )
-            elif self.score != "regret":
-                x, y = Axis(TITLES[self.score]), Axis("", categories=self.names)
-                sample = option.sample(self.score, policy)
-                low, high = interval(self.score, *np.array(sample)[:, None])
-                at = [sample.mean], [index]
-                marks.append(
-                    Bars(at[1], at[0], width=0.55, horizontal=True, colour=policy, faint=True)
-                )
-                marks.append(Points(*at, low=low, high=high, horizontal=True, colour=policy))
-        caption = "Under each kind of feedback."
         title = f"{TITLES[self.score]} of {self.labels[policy]}"
+        caption = "Under each kind of feedback."
         return Figure(f"feedback-{policy + 1}", title, [Panel(x, y, marks)], caption=caption)
+
+    def bars(self, measure: str) -> Figure:
+        marks: list[Mark] = []
+        width = 0.7 / (len(self.labels) + 1)
+        for policy, name in enumerate(self.labels):
+            mean, se, runs = np.array([o.sample(measure, policy) for o in self.options]).T
+            low, high = interval(measure, mean, se, runs)
+            rows = np.arange(len(mean)) + self.offsets[policy]
+            marks += [
+                Bars(
+                    rows, mean, width=width, horizontal=True, name=name, colour=policy, faint=True
+                ),
+                Points(mean, rows, low=low, high=high, horizontal=True, name=name, colour=policy),
+            ]
+        x = replace(axis_of(measure), switchable=False)
+        panel = Panel(x, Axis("", categories=self.names), marks)
+        title, caption = f"{TITLES[measure]} under each kind", "Lines are 95% intervals."
+        return Figure(f"feedback-{measure}", title, [panel], caption=caption)
 
     def table(self) -> Table:
         measures = list(dict.fromkeys([*self.experiment.measures[:2], "pulls"]))

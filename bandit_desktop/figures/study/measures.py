@@ -40,6 +40,8 @@ def cell(measure: str, mean: float, se: float, runs: float, strong: bool = False
     half = factor * (high - low) / 2
     write = writer([factor * mean], [half])
     text = write(factor * mean) + sign + (f" ± {write(half)}{sign}" if half > 0 else "")
+    if measure == "pulls" and not half > 0:
+        text = f"{mean:,.0f}"
     if measure in _COUNTED:
         text = f"{percent(mean)} ({percent(low)} to {percent(high)})"
     return Cell(text, float(mean), strong=strong)

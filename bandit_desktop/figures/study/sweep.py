@@ -1,6 +1,7 @@
 """A sweep as curves or a heat map, with its best settings."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -131,7 +132,10 @@ class _Shown:
             for axis, edge in enumerate((points[0], points[:, 0]))
         )
         grid = self.scores.mean[points, policy]
-        marks: list[Mark] = [HeatMap(range(columns), range(rows), grid, scale=self.score_axis)]
+        known = grid[np.isfinite(grid)]
+        is_wide = bool(len(known) and 0 < 30 * known.min() < known.max())
+        scale = replace(self.score_axis, log=is_wide)
+        marks: list[Mark] = [HeatMap(range(columns), range(rows), grid, scale=scale)]
         for winner in self.winners:
             if winner.policy == policy:
                 row, column = np.nonzero(points == winner.point)
@@ -142,7 +146,8 @@ class _Shown:
     def setting_text(self, winner: Winner) -> str:
         words = []
         for path, value in winner.changes(self.results).items():
-            name = (field_name if path[0] == "policies" else setting_name)(self.experiment, path)
+            is_clear = path[0] == "policies" or len(path) == 2  # Whose setting it is.
+            name = (field_name if is_clear else setting_name)(self.experiment, path)
             words.append(f"{name} = {short(value)}")
         return " and ".join(words)
 
@@ -168,6 +173,8 @@ class _Shown:
             )
         else:
             sentence += f". As the best of {len(tried):,} tries, that score may flatter it."
+        if all(axis.path[0] in ("bandit", "goal") for axis in self.sweep.axes):
+            sentence = self._extremes(winner.policy)
         findings = [Finding(sentence)]
         for path, value in winner.changes(self.results).items():
             others = sorted({changes[path] for changes in self.changes if path in changes})
@@ -178,6 +185,17 @@ class _Shown:
             warning = "Some runs reached the cap unfinished, so their pulls are lower bounds."
             findings.append(Finding(warning, is_warning=True))
         return findings
+
+    def _extremes(self, policy: int) -> str:
+        """Of a sweep over the problem itself, where the best score is merely the easiest case."""
+        scores, means = self.scores, self.scores.mean[1:, policy]
+        ends = []
+        for point in (int(np.nanargmin(means)) + 1, int(np.nanargmax(means)) + 1):
+            at = point, policy
+            score = cell(self.measure, scores.mean[at], scores.se[at], scores.runs[at]).text
+            ends.append(f"{score} at {self.setting_text(Winner(policy, point))}")
+        subject = f"The {TITLES[self.measure].lower()} of {self.experiment.labels[policy]}"
+        return f"{subject} can be as low as {ends[0]}, and as high as {ends[1]}."
 
     def table(self, fresh: Fresh) -> Table:
         columns = [
