@@ -8,7 +8,6 @@ import numpy as np
 
 from ...engine.results import Results
 from ...model.experiment import Experiment
-from ...model.feedback import Levels
 from ...model.policies.base import Scaled
 from ...model.studies import FeedbackStudy
 from ...theory.distortion import guarantee_note, reversal
@@ -129,7 +128,8 @@ class _Shown:
                 "cost without this, though it loses any guarantee."
             )
             findings.append(Finding(sentence, is_warning=True))
-        if self.experiment.bandit.signal(()).is_binary and any(map(_is_rated, experiments)):
+        has_ratings = any(experiment.task.signal.is_rated for experiment in experiments)
+        if has_ratings and self.experiment.bandit.signal(()).is_binary:
             findings.append(
                 Finding("These arms pay only two values, so stars have nothing to add.")
             )
@@ -239,11 +239,7 @@ def _is_known(cost: Cost) -> bool:
     return not math.isnan(cost.ratio) or cost.low > 0 or math.isfinite(cost.high)
 
 
-def _is_rated(experiment: Experiment) -> bool:
-    return any(isinstance(stage, Levels) for stage in experiment.task.signal.stages)
-
-
 def _bounds_stars_by_range(experiment: Experiment) -> bool:
     task = experiment.task
     scales = [p.chosen_scale(task) for p in experiment.policies if isinstance(p, Scaled)]
-    return _is_rated(experiment) and not task.signal.is_binary and "range" in scales
+    return task.signal.is_rated and not task.signal.is_binary and "range" in scales

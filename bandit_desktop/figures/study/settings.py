@@ -1,5 +1,7 @@
 """The numbers that a sweep can vary, by the names that forms give them."""
 
+from collections.abc import Iterator
+
 from pydantic.fields import FieldInfo
 
 from ...model.distributions import Distribution
@@ -7,8 +9,6 @@ from ...model.experiment import Experiment
 from ...model.problems import Path, path_text
 from ...model.spec import Kind, Spec
 from ...model.studies import numeric_settings
-
-_ORDER = ("policies", "feedback", "goal", "bandit")  # Arms come last, as they may be thousands.
 
 
 def setting_name(experiment: Experiment, path: Path) -> str:
@@ -22,8 +22,13 @@ def field_name(experiment: Experiment, path: Path) -> str:
     return str(_field(experiment, path).title)
 
 
-def sweepable(experiment: Experiment) -> list[Path]:
-    return sorted(numeric_settings(experiment), key=lambda path: _ORDER.index(str(path[0])))
+def sweepable(experiment: Experiment) -> Iterator[Path]:
+    """The likeliest first, and lazily, as the arms may be thousands."""
+    for name in ("policies", "feedback"):
+        for index, part in enumerate(getattr(experiment, name)):
+            yield from numeric_settings(part, (name, index))
+    for name in ("bandit", "goal"):
+        yield from numeric_settings(getattr(experiment, name), (name,))
 
 
 def named_settings(experiment: Experiment) -> dict[str, str]:

@@ -7,7 +7,7 @@ from itertools import pairwise
 import numpy as np
 
 from ...engine.trace import History
-from ...kernel.compiling import Floats, Ints
+from ...kernel.compiling import Flags, Floats, Ints
 from ...model.bandits.stationary import ResponseCurve
 from ...model.goals import Regret
 from ..description import Area, Axis, Band, Figure, Line, Mark, Panel, Points, Rule
@@ -72,16 +72,21 @@ def marked_at(figure: Figure, done: int) -> Figure:
     )
 
 
-def _pull_shares(cast: Cast, history: History) -> list[Mark]:
-    marks = len(history.done)
-    if marks < 2:
-        return []
-    # Evenly many marks to a window, or its shares would ripple. The last takes what is left.
-    stride = -(-(marks - 1) // _WINDOWS)
-    edges = np.append(np.arange(0, marks - 1, stride)[: (marks - 1) // stride], marks - 1)
+def _windows(history: History) -> tuple[Ints, Floats]:
+    """The pulls at the edges of some stretches of the run, and each arm's share of each stretch."""
+    gaps = len(history.done) - 1
+    # Equally many marks to a window, or its shares would ripple. The last takes what is left.
+    stride = max(1, -(-gaps // _WINDOWS))
+    edges = np.append(np.arange(gaps // stride) * stride, gaps)
     done = history.done[edges]
-    shares = np.diff(history.pulls[edges], axis=0) / np.diff(done)[:, None]
-    return _layers(cast, history, done, np.vstack([shares, shares[-1:]]), True)
+    return done, np.diff(history.pulls[edges], axis=0) / np.diff(done)[:, None]
+
+
+def _pull_shares(cast: Cast, history: History) -> list[Mark]:
+    done, shares = _windows(history)
+    if not len(shares):
+        return []
+    return _layers(cast, history, done, np.vstack([shares, shares[-1:]]), stepped=True)
 
 
 def _layers(cast: Cast, history: History, done: Ints, shares: Floats, stepped: bool) -> list[Mark]:
@@ -131,16 +136,19 @@ def _estimates(cast: Cast, history: History) -> tuple[list[Mark], Limits]:
 
 
 def _values_tried(bandit: ResponseCurve, history: History) -> list[Mark]:
-    positions, done = bandit.positions, history.done
+    positions, (done, shares) = bandit.positions, _windows(history)
+
+    def extent(flags: Flags) -> tuple[Floats, Floats]:
+        flagged = np.where(flags, positions, np.nan)
+        return np.fmin.reduce(flagged, axis=1), np.fmax.reduce(flagged, axis=1)
+
     marks: list[Mark] = []
     if history.active is not None:
-        left = np.where(history.active, positions, np.nan)
-        low, high = np.fmin.reduce(left, axis=1), np.fmax.reduce(left, axis=1)
-        marks.append(Band(done, low, high, name="Still in the running", stepped=True))
-    tried = positions[np.diff(history.pulls, axis=0).argmax(axis=1)]
-    best = positions[history.means[-1].argmax()]
+        left = extent(history.active)
+        marks.append(Band(history.done, *left, name="Still in the running", stepped=True))
+    middles, (low, high) = (done[1:] + done[:-1]) / 2, extent(shares > 0)
     return [
         *marks,
-        Rule("y", best, name="Best value"),
-        Points(done[1:], tried, name="Most pulled", size=0.6),
+        Rule("y", positions[history.means[-1].argmax()], name="Best value"),
+        Points(middles, shares @ positions, low=low, high=high, name="Tried: mean and range"),
     ]

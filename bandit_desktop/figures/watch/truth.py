@@ -10,7 +10,6 @@ from ...model.bandits.stationary import Arms, copies
 from ...model.bandits.tables import TabledBandit
 from ...model.distributions import Bernoulli, Normal
 from ...model.experiment import Experiment
-from ...model.feedback import Levels
 from ...model.laws import Law, with_noise
 from ...model.signal import fit
 
@@ -20,7 +19,7 @@ _MOST_EXACT = 200  # More different means than this are interpolated.
 class Truth:
     def __init__(self, experiment: Experiment) -> None:
         self._bandit, self._stages = experiment.bandit, experiment.task.signal.stages
-        self.is_rated = any(isinstance(stage, Levels) for stage in self._stages)
+        self.is_rated = experiment.task.signal.is_rated
         self.unit = "rating" if self.is_rated else "reward"
         self.name = "True mean rating" if self.is_rated else "True mean"
         self.name += " here" if experiment.bandit.context_size else ""

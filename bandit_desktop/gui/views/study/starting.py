@@ -44,10 +44,10 @@ def feedback_comparison(experiment: Experiment) -> Proposal:
 
 def first_axis(experiment: Experiment, taken: Collection[str] = ()) -> Axis | None:
     """A policy's parameter if one has a value to start from, or else some other number."""
-    free = [path for path in sweepable(experiment) if path_text(path) not in taken]
-    free.sort(key=lambda path: path[0] == "goal")  # Longer runs would be slow to start with.
-    chosen = next((path for path in free if experiment.at(path) is not None), None)
-    return suggested_axis(experiment, path_text(chosen or free[0])) if free else None
+    for path in sweepable(experiment):
+        if path_text(path) not in taken and experiment.at(path) is not None:
+            return suggested_axis(experiment, path_text(path))
+    return None
 
 
 def suggested_axis(experiment: Experiment, vary: str) -> Axis:

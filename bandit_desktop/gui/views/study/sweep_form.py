@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from PySide6.QtCore import QStringListModel, Qt
+from PySide6.QtWidgets import QComboBox, QListView
 
 from ....figures.study.settings import named_settings
 from ....model.experiment import Experiment
@@ -44,11 +45,22 @@ class Catalogue(QStringListModel):
             self.setStringList(list(names.values()))
 
 
+class _LongMenu(Menu):
+    """Never measures its entries, which would take most of a second with thousands of arms."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setView(QListView(uniformItemSizes=True, minimumWidth=320))
+
+    def showPopup(self) -> None:
+        QComboBox.showPopup(self)
+
+
 class SettingPicker(Leaf):
     """A list of settings that typing searches."""
 
     def __init__(self, catalogue: Catalogue) -> None:
-        self.menu = Menu()
+        self.menu = _LongMenu()
         super().__init__(self.menu)
         self._catalogue, self._vary = catalogue, ""
         self.menu.setAccessibleName("Setting to vary")
@@ -59,6 +71,7 @@ class SettingPicker(Leaf):
         completer, line = self.menu.completer(), self.menu.lineEdit()
         assert completer
         assert line
+        completer.setPopup(QListView(uniformItemSizes=True))
         completer.setFilterMode(Qt.MatchFlag.MatchContains)
         completer.setCompletionMode(completer.CompletionMode.PopupCompletion)
         line.editingFinished.connect(self._select, Qt.ConnectionType.QueuedConnection)
