@@ -32,8 +32,7 @@ def test_the_sample_policy_is_the_one_that_is_tested():
 
 def test_the_python_sample_runs_without_qt():
     script = code("scripting.md", "python") + "import sys; assert 'PySide6' not in sys.modules"
-    done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True)
-    assert "has the highest bound" in done.stdout
+    assert b"has the highest bound" in subprocess.check_output([sys.executable, "-c", script])
 
 
 @pytest.mark.parametrize("page", [*ROOT.glob("*.md"), *DOCS.glob("*.md")], ids=lambda p: p.name)

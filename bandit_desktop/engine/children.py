@@ -1,4 +1,4 @@
-"""Child processes, for work that could stall, hang or crash this one: compiling, and users' code."""
+"""Child processes, for work that could stall, hang or crash this one: compiling, users' code."""
 
 import contextlib
 import gc

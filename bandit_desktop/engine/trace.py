@@ -23,7 +23,7 @@ _MOST_SNAPSHOT_BYTES = 64 * 2**20
 
 @dataclass(frozen=True, eq=False)
 class History:
-    """The run so far at evenly spaced marks. Arrays are by mark, then arm, as the arms are listed."""
+    """The run so far, at evenly spaced marks. Arrays are by mark, then by arm as listed."""
 
     done: Ints  # The pulls behind each mark; the last is as far as the run has been followed.
     is_complete: bool
@@ -37,7 +37,7 @@ class History:
 
 @dataclass(frozen=True, eq=False)
 class Moment:
-    """The run after `done` pulls, with the next arm chosen. Arrays are by arm, as they are listed."""
+    """The run after `done` pulls, with the next arm chosen. Arrays are by arm as listed."""
 
     done: int
     arm: int | None  # The next to be pulled; None at the end of the run.
@@ -189,7 +189,8 @@ class Trace:
         if lane.is_done and self._blueprint.plan.wants_answer:
             return f"The run reached its cap of {done:,} pulls with no answer, so it is unfinished."
         if lane.is_done and self._bandit.knows_means:
-            return f"The run is over after {done:,} pulls, with a regret of {short(lane.cursor['regret'])}."
+            regret = short(lane.cursor["regret"])
+            return f"The run is over after {done:,} pulls, with a regret of {regret}."
         if lane.is_done:
             return f"The run is over, with {done:,} events kept."
         return explanation.why + (

@@ -7,7 +7,7 @@ methods stay ordinary Python, and Numba inlines them into the one loop that the 
 import inspect
 from collections.abc import Callable, Iterator
 from functools import cache
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 import numpy as np
 from llvmlite import ir
@@ -20,6 +20,7 @@ from .pipeline import HelperCompiler, LoopCompiler, overload_record_method
 Floats = NDArray[np.float64]
 Ints = NDArray[np.int64]
 Flags = NDArray[np.bool_]
+Record = TypeVar("Record")
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 # Counting references to arrays costs several times the work of a pull, so it is off, and with it
@@ -121,9 +122,12 @@ def int_cell(value: int = 0) -> Ints:
     return np.full(1, value, np.int64)
 
 
-def map_arrays(record: Any, change: Callable[[NDArray[Any]], Any]) -> Any:
+def map_arrays(record: Record, change: Callable[[NDArray[Any]], Any]) -> Record:
     """The record with each array replaced, in order, except the constant ones."""
+    mapped: Any = record
     if isinstance(record, tuple):
         fields = [map_arrays(field, change) for field in record]
-        return record._make(fields) if hasattr(record, "_make") else tuple(fields)
-    return change(record) if isinstance(record, np.ndarray) and record.flags.writeable else record
+        mapped = getattr(record, "_make", tuple)(fields)
+    elif isinstance(record, np.ndarray) and record.flags.writeable:
+        mapped = change(record)
+    return cast(Record, mapped)

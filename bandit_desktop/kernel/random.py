@@ -110,7 +110,7 @@ class Random(NamedTuple):
         while True:
             u, v = self.uniform() - 0.5, self.uniform()
             edge = 0.5 - abs(u)
-            count = np.floor((2 * a / edge + b) * u + mean + 0.43)
+            count = float(np.floor((2 * a / edge + b) * u + mean + 0.43))
             if edge >= 0.07 and v <= 0.9277 - 3.6224 / (b - 2):
                 return count
             height = v * (1.1239 + 1.1328 / (b - 3.4)) / (a / (edge * edge) + b)

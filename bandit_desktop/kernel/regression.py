@@ -26,8 +26,8 @@ class Regressions(NamedTuple):
     @classmethod
     def prior(cls, arms: int, size: int, ridge: float, origin: float) -> "Regressions":
         factors = np.repeat(np.eye(size)[:, :, None] / math.sqrt(ridge), arms, axis=2)
-        by_row, by_arm = np.zeros((2, size, arms)), np.zeros((2, arms))
-        return cls(origin, factors, *by_row, *by_arm, np.zeros(size))
+        (targets, solved), (means, variances) = np.zeros((2, size, arms)), np.zeros((2, arms))
+        return cls(origin, factors, targets, solved, means, variances, np.zeros(size))
 
     def predict(self, context: Floats) -> None:
         factors, solved, arms = self.factors, self.solved, len(self.means)

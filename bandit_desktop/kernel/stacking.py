@@ -1,6 +1,6 @@
 """Many copies of a record as one record, whose arrays have one more axis in front."""
 
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 from numba import types
@@ -8,9 +8,7 @@ from numba.core import cgutils
 from numba.extending import intrinsic, overload
 from numba.np.arrayobj import make_array, populate_array
 
-from .compiling import INLINED, map_arrays
-
-Record = TypeVar("Record")
+from .compiling import INLINED, Record, map_arrays
 
 
 def stacked(record: Record, copies: int) -> Record:

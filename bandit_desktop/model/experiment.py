@@ -162,7 +162,7 @@ def _only(experiment: Experiment, kept: Sequence[int]) -> Experiment:
 
 
 def _varied(plain: Experiment, variation: Variation) -> Point:
-    """Changes to policies alone leave the other policies' numbers as they are, so those are left out."""
+    """A change to policies alone cannot affect the other policies, so those are left out."""
     try:
         varied = plain.replace_at(variation.changes)
     except InvalidExperiment as error:

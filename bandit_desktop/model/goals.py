@@ -50,7 +50,7 @@ class FixedBudget(Goal, kind="fixed-budget", title="Find the best arm, on a budg
 
 
 class FixedConfidence(Goal, kind="fixed-confidence", title="Find the best arm, with confidence"):
-    """Pull until sure enough, then name an arm that is best or nearly so. Fewer pulls are better."""
+    """Pull until sure enough, then name an arm that is best or nearly so. Fewer pulls win."""
 
     measures = ("pulls", "error", "unfinished")
 

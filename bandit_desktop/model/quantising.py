@@ -25,7 +25,9 @@ def best_thresholds(arms: Sequence[Law], levels: int) -> tuple[float, ...]:
     if all(part is not None for part in atoms):
         values, weights = np.concatenate([part for part in atoms if part is not None], axis=1)
         values, places = np.unique(values[weights > 0], return_inverse=True)
-        return _cuts_between(values, np.bincount(places, weights[weights > 0]), levels)
+        return _cuts_between(
+            values, np.bincount(places, weights[weights > 0]).astype(float), levels
+        )
     # Slices are even in normal scores, so that they are fine in the tails too.
     scores = np.linspace(-6, 6, 2 * _SLICES + 1)
     shares = scipy.special.ndtr(scores)

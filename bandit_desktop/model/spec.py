@@ -33,7 +33,7 @@ def _folded(value: object) -> object:
 
 
 # The widest bounds go in as defaults, or they would override a field's own.
-_BOUNDED = GetPydanticSchema(lambda kind, build: {"ge": -LARGEST, "le": LARGEST} | build(kind))
+_BOUNDED = GetPydanticSchema(lambda kind, build: {"ge": -LARGEST, "le": LARGEST, **build(kind)})
 Number = Annotated[float, Strict(), _BOUNDED]
 Whole = Annotated[int, Strict(), BeforeValidator(_whole)]
 Name = Annotated[str, Field(max_length=500)]

@@ -90,10 +90,7 @@ def test_it_finds_the_best_arm(kind, goal):
 
 @every_policy
 def test_equal_arms_are_treated_alike(kind, goal):
-    if kind.needs_order:
-        arms = [{"kind": "constant", "value": 0.0}] * 2
-    else:
-        arms = two_valued([0.05] * 3)
+    arms = two_valued([0.05] * (2 if kind.needs_order else 3))
     summary = bd.run(setup(kind, goal, arms, stretch=4, pulls=40, runs=3000)).summary
     shares = summary.by_arm("pulls" if goal == "regret" else "answer")[0]
     assert shares / shares.sum() == pytest.approx(1 / len(arms), abs=0.035)

@@ -24,8 +24,8 @@ EVEN_DAR = "Even-Dar, Mannor and Mansour, Action elimination and stopping condit
 class Survivors(NamedTuple):
     """The arms still in the race, taken in turn."""
 
-    arms: Ints  # The first `count` of them.
-    count: Ints
+    arms: Ints  # The first `left` of them.
+    left: Ints
     turn: Ints
 
     @classmethod
@@ -37,16 +37,16 @@ class Survivors(NamedTuple):
 
     def pass_turn(self) -> bool:
         """Move on, and say whether that completes a lap."""
-        self.turn[0] = self.turn[0] + 1 if self.turn[0] + 1 < self.count[0] else 0
+        self.turn[0] = self.turn[0] + 1 if self.turn[0] + 1 < self.left[0] else 0
         return bool(self.turn[0] == 0)
 
     def keep_best(self, kept: int, scores: Floats, rng: Random) -> None:
-        rng.shuffle(self.arms[: self.count[0]])  # Which settles ties.
-        sort_by_score(self.arms, self.count[0], scores)
-        self.count[0] = kept
+        rng.shuffle(self.arms[: self.left[0]])  # Which settles ties.
+        sort_by_score(self.arms, self.left[0], scores)
+        self.left[0] = kept
 
     def flags(self) -> Flags:
-        return np.isin(np.arange(len(self.arms)), self.arms[: self.count[0]])
+        return np.isin(np.arange(len(self.arms)), self.arms[: self.left[0]])
 
 
 class ScheduleRule(NamedTuple):
@@ -79,7 +79,7 @@ class ScheduleRule(NamedTuple):
         contest = np.where(np.isin(np.arange(len(names)), finalists), means, np.nan)
         return Explanation(
             f"It is the turn of {names[arm]}, for observation {self.lap[0] + 1:,} of the "
-            f"{self.laps[round]:,} that each of {self.survivors.count[0]:,} survivors gets before "
+            f"{self.laps[round]:,} that each of {self.survivors.left[0]:,} survivors gets before "
             f"the best {self.kept[round]:,} stay.",
             f"The policy answers {names[arm]}, whose mean in the last round is "
             f"{short(means[arm])}, {lead(contest, arm, names)}.",

@@ -3,6 +3,7 @@
 import dataclasses
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import scipy
@@ -55,7 +56,7 @@ class Explanation:
 
     def reordered(self, places: Ints) -> "Explanation":
         """The same account, with entry i of each array taken from `places[i]`."""
-        changes = {
+        changes: dict[str, Any] = {
             name: value[places]
             for name, value in vars(self).items()
             if isinstance(value, np.ndarray)

@@ -67,7 +67,10 @@ class SlidingWindowUcb(Bonus, kind="sliding-window-ucb", title="Sliding-window U
     window, but it keeps paying to test bad arms again."""
 
     group = "Drifting"
-    formula = r"a_t = \arg\max_a \left( q_a^{(w)} + c \, s \sqrt{\frac{\ln \min(t, w)}{n_a^{(w)}}} \right)"
+    formula = (
+        r"a_t = \arg\max_a \left( q_a^{(w)} + c \, s"
+        r"\sqrt{\frac{\ln \min(t, w)}{n_a^{(w)}}} \right)"
+    )
     source = GARIVIER_MOULINES
 
     window: Whole = setting("Window w", "Observations remembered.", default=500, ge=1, le=10**6)

@@ -110,7 +110,10 @@ def explain_greedy(
     estimates: Floats, epsilon: float, explored: bool, arm: int, names: Names
 ) -> Explanation:
     if explored:
-        why = f"The policy explored, as it does {percent(epsilon)} of the time, and drew {names[arm]}."
+        why = (
+            f"The policy explored, as it does {percent(epsilon)} of the time, "
+            f"and drew {names[arm]} at random."
+        )
     else:
         why = (
             f"The policy exploited, as it does {percent(1 - epsilon)} of the time: {names[arm]} is "

@@ -64,8 +64,9 @@ class LinUcbRule(NamedTuple):
     def explain(self, seen: Seen, arm: int, names: Names) -> Explanation:
         mean, bound = self.model.means[arm], self.bounds[arm]
         return Explanation(
-            f"In this context {names[arm]} has the highest bound: a prediction of {short(mean)} plus "
-            f"a bonus of {short(bound - mean)} makes {short(bound)}, {lead(self.bounds, arm, names)}.",
+            f"In this context {names[arm]} has the highest bound: a prediction of {short(mean)} "
+            f"plus a bonus of {short(bound - mean)} makes {short(bound)}, "
+            f"{lead(self.bounds, arm, names)}.",
             estimates=self.model.means,
             upper=self.bounds,
         )
@@ -78,7 +79,10 @@ class LinUcb(Regressing, Scaled, kind="linucb", title="LinUCB"):
     formula = (
         r"a_t = \arg\max_a \left( q_a + \alpha \sqrt{x^\top A_a^{-1} x} \right)" "\n" + _REGRESSION
     )
-    source = "Li, Chu, Langford and Schapire, A contextual-bandit approach to personalized news article recommendation (2010)"
+    source = (
+        "Li, Chu, Langford and Schapire, "
+        "A contextual-bandit approach to personalized news article recommendation (2010)"
+    )
 
     alpha: Number | None = setting("α", "The weight of the bonus.", default=None, unset="s", ge=0)
 

@@ -30,12 +30,12 @@ class SuccessiveEliminationRule(NamedTuple):
 
     def select(self, seen: Seen, rng: Random) -> int:
         arm = self.survivors.due()
-        return answer(arm) if self.survivors.count[0] == 1 else arm
+        return answer(arm) if self.survivors.left[0] == 1 else arm
 
     def update(self, seen: Seen, arm: int, reward: float, rng: Random) -> None:
         if not self.survivors.pass_turn():
             return
-        arms, count = self.survivors.arms, self.survivors.count[0]
+        arms, count = self.survivors.arms, self.survivors.left[0]
         margin, top, close = 2 * self.radius(seen.counts[arm]), -math.inf, 0
         for place in range(count):
             top = max(top, seen.means[arms[place]])
@@ -54,10 +54,10 @@ class SuccessiveEliminationRule(NamedTuple):
         if margin > self.epsilon:
             reason = f"every other arm has fallen more than the margin, {short(margin)}, behind"
         return Explanation(
-            f"It is the turn of {name}, one of {self.survivors.count[0]:,} survivors; an arm is "
+            f"It is the turn of {name}, one of {self.survivors.left[0]:,} survivors; an arm is "
             f"dropped when it falls {short(margin)} behind the best mean.",
             f"The policy answers {name}: {reason}.",
-            phase=f"{self.survivors.count[0]:,} of {len(names):,} arms left",
+            phase=f"{self.survivors.left[0]:,} of {len(names):,} arms left",
             lower=seen.means - radii,
             upper=seen.means + radii,
             active=self.survivors.flags(),

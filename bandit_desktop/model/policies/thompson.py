@@ -127,7 +127,7 @@ class TopTwoRule(NamedTuple):
         if arm != leader:
             why = (
                 f"{names[leader]} had the highest draw, but the coin chose its closest rival: "
-                f"{names[arm]}, against which the evidence Z is only {short(abs(self.scores[arm]))}."
+                f"{names[arm]}, with evidence Z of only {short(abs(self.scores[arm]))}."
             )
         return dataclasses.replace(drawn, why=why, why_stop=best_mean(seen, arm, names))
 

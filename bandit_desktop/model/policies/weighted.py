@@ -65,7 +65,7 @@ class Proportional(Policy, kind="proportional", title="Proportional"):
 
 
 class SoftmaxRule(NamedTuple):
-    """Draws from an urn that may be a little out of date, and makes up for that exactly by rejection.
+    """Draws from an urn that is a little out of date, and corrects that exactly by rejection.
 
     The urn weighs each arm at a cap just over its estimate, and at a sharpness, 1 / temperature,
     that lags behind the cooling. So most steps need no exponential and change no weight.
@@ -191,7 +191,10 @@ class Exp3(Policy, kind="exp3", title="Exp3"):
         r"p_a = (1 - \gamma) \frac{\exp H_a}{\sum_b \exp H_b} + \frac{\gamma}{K}"
         r"\qquad H_a \leftarrow H_a + \frac{\gamma u}{K p_a}"
     )
-    source = "Auer, Cesa-Bianchi, Freund and Schapire, The nonstochastic multiarmed bandit problem (2002)"
+    source = (
+        "Auer, Cesa-Bianchi, Freund and Schapire, "
+        "The nonstochastic multiarmed bandit problem (2002)"
+    )
 
     gamma: Number | None = setting(
         "γ", "The share of uniform exploration.", default=None, unset="from the horizon", gt=0, le=1
