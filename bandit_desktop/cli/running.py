@@ -52,7 +52,7 @@ class CommandLineRun:
                 raise runner.error
         results = runner.results()
         if results.is_partial:
-            is_kept = any(results.settled) and self._keep(results)
+            is_kept = self._keep(results)
             advice = " Give the same command to continue." if is_kept else ""
             typer.echo(f"Stopped, so the results are partial.{advice}", err=True)
         return results
@@ -98,6 +98,8 @@ class CommandLineRun:
 
     def _keep(self, results: Results) -> bool:
         """A checkpoint that cannot be written is no reason to end the run."""
+        if not any(results.settled):
+            return False
         try:
             with suppress(OSError):  # Saving then names the cause.
                 self._checkpointer.path.parent.mkdir(parents=True, exist_ok=True)

@@ -7,8 +7,10 @@ import shutil
 import sys
 import tempfile
 import threading
+import time
 import types
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -17,6 +19,7 @@ import numba
 import platformdirs
 
 from ..kernel.compiling import OPTIONS
+from ..kernel.pipeline import load_cached
 from . import loop
 
 CACHE_VARIABLE = "BANDIT_DESKTOP_CACHE"
@@ -50,9 +53,17 @@ def cache_folder() -> Path:
         [*package.glob("kernel/*.py"), *package.glob("model/**/*.py"), Path(loop.__file__)]
     )
     # Numba throws a cache away when this stamp changes, so the folder must change with it.
-    stamp = Path(sys.executable if getattr(sys, "frozen", False) else loop.__file__).stat().st_mtime
-    contents = (source.read_bytes() for source in sources)
+    watched = Path(sys.executable if getattr(sys, "frozen", False) else loop.__file__).stat()
+    stamp, contents = (watched.st_mtime, watched.st_size), (path.read_bytes() for path in sources)
     return cache_root() / f"kernels-{_digest(numba.__version__, stamp, *contents)}"
+
+
+def forget_other_versions() -> None:
+    """Remove the kernels of other builds that are over a month old."""
+    for folder in cache_root().glob("kernels-" + "[0-9a-f]" * 16):
+        with suppress(OSError):
+            if folder != cache_folder() and time.time() - folder.stat().st_mtime > 30 * 86_400:
+                shutil.rmtree(folder)
 
 
 def _record_classes(numba_type: Any) -> list[str]:
@@ -88,7 +99,8 @@ class Kernel:
     def load(self) -> Callable[..., None]:
         """Read the kernel from the cache, or compile it here if it is not there."""
         if self._entry is None:
-            self._entry = self._dispatcher.compile(self._signature)
+            cached = load_cached(self._dispatcher, self._signature)
+            self._entry = cached or self._dispatcher.compile(self._signature)
         return self._entry
 
 

@@ -7,6 +7,7 @@ from ..kernel.compiling import Floats, Ints
 from ..model.experiment import Experiment
 from ..model.policies.own import PolicySource, sources_of
 from .children import Child
+from .kernels import forget_other_versions
 from .lane import Blueprint, Lane
 
 
@@ -67,6 +68,7 @@ _adopted: list[Blueprint] = []
 
 def _compile(sources: Sequence[PolicySource], packed: bytes) -> None:
     Blueprint(unpack(sources, packed), 0, False).kernel.load()
+    forget_other_versions()
 
 
 def _adopt(sources: Sequence[PolicySource], packed: bytes, has_curves: bool) -> None:

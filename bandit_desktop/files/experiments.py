@@ -1,5 +1,6 @@
 """Experiment files, in TOML."""
 
+import re
 import tomllib
 from pathlib import Path
 
@@ -12,11 +13,14 @@ from .errors import FileError, blamed_on
 from .logs import load_log, save_log
 
 MOST_MEGABYTES = 20
+_NUMBERS_BY_LINE = re.compile(r"\[\n((?: +[-+.e\d]+,\n)+) *\]")
 
 
 def decode(data: bytes, source: Path | str) -> str:
     """Text as editors and spreadsheets save it."""
-    best = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1.0).best()
+    readings = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=10)
+    # Valid UTF-8 is never an accident, though the library may rank another reading higher.
+    best = min(readings, key=lambda r: "utf_8" not in r.could_be_from_charset, default=None)
     if best is None:
         raise FileError(source, "is not text in UTF-8, UTF-16 or Windows-1252")
     return str(best)
@@ -34,7 +38,8 @@ def from_toml(text: str, source: Path | str) -> Experiment:
 
 
 def to_toml(experiment: Experiment) -> str:
-    return tomli_w.dumps(experiment.to_data())
+    text = tomli_w.dumps(experiment.to_data())
+    return _NUMBERS_BY_LINE.sub(lambda found: f"[{' '.join(found[1].split()).rstrip(',')}]", text)
 
 
 def load_experiment(path: Path | str) -> Experiment:

@@ -11,7 +11,9 @@ from numba import config, types
 from numba.core import ir
 from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler import Compiler
+from numba.core.compiler_lock import global_compiler_lock
 from numba.core.compiler_machinery import LoweringPass, register_pass
+from numba.core.runtime import rtsys
 from numba.core.typed_passes import AnnotateTypes, NativeLowering
 from numba.core.typing.templates import infer_getattr, make_overload_method_template
 from numba.extending import overload
@@ -116,3 +118,12 @@ def overload_record_method(name: str, find: Callable[..., Any], options: dict[st
 
     infer_getattr(Lookup)
     overload(find, jit_options=options, strict=False)(find)
+
+
+def load_cached(dispatcher: Any, signature: tuple[Any, ...]) -> Callable[..., Any] | None:
+    """Machine code from the disk cache. Numba would first import its whole compiler, and much of
+    SciPy with it, which takes half a second."""
+    with global_compiler_lock:
+        rtsys.initialize(dispatcher.targetctx)
+        result = dispatcher._cache._load_overload(signature, dispatcher.targetctx)
+    return result.entry_point if result else None
