@@ -50,7 +50,8 @@ class _LongMenu(Menu):
 
     def __init__(self) -> None:
         super().__init__()
-        self.setView(QListView(uniformItemSizes=True, minimumWidth=320))
+        self.setView(QListView(uniformItemSizes=True))
+        self.view().setMinimumWidth(320)
 
     def showPopup(self) -> None:
         QComboBox.showPopup(self)
