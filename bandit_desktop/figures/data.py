@@ -7,12 +7,14 @@ import numpy as np
 import scipy
 
 from ..engine.results import Results
+from ..kernel.compiling import Ints
 from ..model.bandits import Replay
 from ..model.experiment import Experiment
 from ..model.policies.explanation import percent, short
 from ..theory.evidence import SURE, Evidence, Shortfall, evidence_of, replay_se, shortfalls
 from .description import Axis, Bars, Cell, Column, Figure, Finding, Page, Panel, Points, Table
 from .intervals import RISK, counted, writer
+from .palette import Colour
 
 _MOST_DRAWN = 12
 _MANY_ARMS = 20
@@ -78,6 +80,10 @@ def _figure(evidence: Evidence) -> Figure:
     places, (low, high) = np.arange(shown), evidence.intervals
     is_likely = np.isin(places, evidence.likeliest(SURE))
     arms = Axis("Arm", categories=evidence.names[:shown])
+    groups: list[tuple[str, Colour, Ints]] = [
+        ("May be best", "accent", places[is_likely]),
+        ("Unlikely to be best", "muted", places[~is_likely]),
+    ]
     points = [
         Points(
             evidence.means[rows],
@@ -89,10 +95,7 @@ def _figure(evidence: Evidence) -> Figure:
             colour=colour,
             hollow=colour == "muted",
         )
-        for name, colour, rows in (
-            ("May be best", "accent", places[is_likely]),
-            ("Unlikely to be best", "muted", places[~is_likely]),
-        )
+        for name, colour, rows in groups
         if len(rows)
     ]
     bars = Bars(places, evidence.chances[:shown], horizontal=True, width=0.5)

@@ -81,7 +81,7 @@ class Evidence:
         top = self.arms[:2]
         weights = [arm.concentrations / arm.concentrations.sum() for arm in top]
         values, places = np.unique(np.concatenate([arm.values for arm in top]), return_inverse=True)
-        return Listed(values, np.bincount(places, np.concatenate(weights)))
+        return Listed(values.tolist(), np.bincount(places, np.concatenate(weights)).tolist())
 
     @property
     def room(self) -> float:

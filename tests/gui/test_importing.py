@@ -146,7 +146,8 @@ def test_unsaved_work_is_not_replaced_unasked(paste, window, session):
 def test_a_bad_file_or_a_cancel_leaves_the_open_work(window, session, said, tmp_path):
     before = session.experiment
     window.opener.open(tmp_path / "gone.csv")
-    assert "This table cannot be read" in said(dialog := showing(window, ImportDialog))
+    dialog = showing(window, ImportDialog)
+    assert "This table cannot be read" in said(dialog)
     dialog.reject()
     window.opener.import_table(text="arm,reward\n" + "A,1\nB,0\n" * 200_000)
     QTest.keyClick(showing(window, ImportDialog), Qt.Key.Key_Escape)

@@ -191,12 +191,12 @@ class _Proposal:
         for mean in (c for c in self._measures if not c.is_whole):
             rows = np.isfinite(counts.sum(axis=1) + mean.values) & (counts.sum(axis=1) > 0)
             shares = counts[rows] / counts[rows].sum(axis=1, keepdims=True)
-            levels = np.round(np.linalg.lstsq(shares, mean.values[rows])[0]) + 0.0
+            levels = [float(round(x)) for x in np.linalg.lstsq(shares, mean.values[rows])[0]]
             fits = len(shares) > len(parts) and np.allclose(
                 shares @ levels, mean.values[rows], 0, 0.006
             )
             if fits and len(set(levels)) == len(parts):
-                return {p.column: level for p, level in zip(parts, levels.tolist(), strict=True)}
+                return {p.column: level for p, level in zip(parts, levels, strict=True)}
         return {}
 
     def _parts_of_a_total(self) -> list[Profile]:

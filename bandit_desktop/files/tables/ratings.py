@@ -28,12 +28,13 @@ class Ratings:
 
 def columns_of(layout: Layout) -> list[list[int]]:
     """The groups of columns that `ratings_of` needs to have been read."""
-    groups = {
+    by_shape: dict[Shape | None, list[list[int | None]]] = {
         Shape.EVENTS: [[layout.arm], [layout.reward], [layout.count]],
         Shape.LEVELS: [[layout.arm], list(layout.levels)],
         Shape.TRIALS: [[layout.arm], [layout.successes, layout.trials]],
         Shape.WIDE: [list(layout.arms)],
-    }[layout.shape or Shape.EVENTS]
+    }
+    groups = by_shape[layout.shape]
     chosen = ([column for column in group if column is not None] for group in groups)
     return [group for group in chosen if group]
 
@@ -95,8 +96,8 @@ def _by_level(
 def _levels(reading: Reading) -> Ratings:
     names, arms, found = _tallied_rows(reading)
     counts = _counts(reading, reading.groups[1], found)
-    reading.skip(np.isnan(counts).all(axis=1), "with no counts")
-    if blanks := np.count_nonzero(np.isnan(counts[reading.kept])):
+    reading.skip(np.asarray(np.isnan(counts).all(axis=1)), "with no counts")
+    if blanks := int(np.isnan(counts[reading.kept]).sum()):
         reading.notes.append(f"Took no ratings from {counted(blanks, 'blank count')}.")
     levels = list(reading.layout.levels.values())
     return _by_level(reading, names, arms, levels, np.nan_to_num(counts))

@@ -36,7 +36,7 @@ class Reading:
             raise FileError(table.source, "has no data below its header")
 
     def row_number(self, index: int) -> str:
-        return f"{self.table.header + 1 + index:,}"
+        return str(self.table.header + 1 + index)
 
     def skip(self, rows: Flags, reason: str) -> None:
         found = np.flatnonzero(rows & self.kept)
@@ -88,7 +88,7 @@ class Reading:
     def reject(self, cells: Cells, bad: Flags, fault: str) -> None:
         """Stop at the first of these cells, or note them all if the user would rather skip them."""
         bad = bad & self.kept[:, None]
-        if not (total := np.count_nonzero(bad)):
+        if not (total := int(bad.sum())):
             return
         first = f"{self._describe(cells, bad)} {fault}"
         if not self.layout.skips_bad_cells:

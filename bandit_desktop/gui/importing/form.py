@@ -143,7 +143,8 @@ class _Ticks(QListWidget):
     """Columns to tick. Only changes are touched, as there may be thousands."""
 
     def __init__(self) -> None:
-        super().__init__(uniformItemSizes=True)
+        super().__init__()
+        self.setUniformItemSizes(True)
         self._ticked: set[int] = set()
 
     def offer(self, names: Sequence[str]) -> None:
@@ -202,7 +203,8 @@ class _Levels(QTableWidget):
 
 
 def _menu(name: str, choices: Sequence[str] = ()) -> QComboBox:
-    menu = QComboBox(accessibleName=name, placeholderText="Choose…", minimumContentsLength=8)
+    menu = QComboBox(placeholderText="Choose…", minimumContentsLength=8)
+    menu.setAccessibleName(name)
     menu.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
     menu.addItems(choices)
     return menu

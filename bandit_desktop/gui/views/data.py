@@ -166,4 +166,4 @@ def _field(name: str, value: float, least: float, most: float) -> NumberField:
 
 def _weigh(bandit: Bandit) -> tuple[Evidence, Page] | None:
     evidence = evidence_of(bandit)
-    return evidence and (evidence, arms_page(evidence))
+    return (evidence, arms_page(evidence)) if evidence else None

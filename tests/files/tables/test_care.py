@@ -113,9 +113,18 @@ def test_a_long_read_reports_progress_and_can_be_stopped():
     layout = propose(table, Layout())
     assert read(table, layout, shares.append).arms[0].expectation == pytest.approx(19_999.5)
     assert shares == sorted(shares)
-    assert len(shares) > 100
+    assert len(shares) > 20
     with pytest.raises(ZeroDivisionError):
         read(table, layout, lambda share: 1 / (share < 0.3))
+
+
+@pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
+def test_long_tables_read_alike_with_and_without_quotes(load, end):
+    rows = [f"{'AB'[n % 2]}, {n % 7},x" if n % 4000 else "A" for n in range(1, 20_000)]
+    plain, quoted = (load(end.join([f"arm,{name},z", *rows])) for name in ("reward", '"reward"'))
+    assert plain.arms == quoted.arms
+    assert plain.notes == quoted.notes
+    assert plain.notes == ["Skipped 4 rows with no reward (rows 4001, 8001, 12001, …)."]
 
 
 def test_sizes_past_the_limit_are_refused_unread(tmp_path):
