@@ -4,6 +4,7 @@ from ..model.experiment import Experiment
 from ..model.goals import FixedConfidence
 
 QUICK_SECONDS = 10.0  # What may be started, or thrown away, without asking.
+OPENING_SECONDS = 120.0  # Wider, as nothing is lost and a first guess can be far too high.
 TYPICAL_PACE = 2e-9  # Seconds for each unit of size, until a run has been timed.
 _TYPICAL_STOPPING_TIME = 2000
 

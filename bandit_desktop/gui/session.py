@@ -167,7 +167,8 @@ class Session(QObject):
             self._start()
 
     def run_if_quick(self) -> None:
-        if self.expected_seconds <= effort.QUICK_SECONDS:
+        """For an experiment that has just been opened."""
+        if self.expected_seconds <= effort.OPENING_SECONDS:
             self._start()
 
     def pause(self) -> None:

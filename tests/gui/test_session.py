@@ -15,7 +15,8 @@ def regrets(results):
 
 
 @pytest.fixture
-def finished(session, settle):
+def finished(session, settle, monkeypatch):
+    monkeypatch.setattr(effort, "QUICK_SECONDS", 600)  # However busy the machine is.
     session.run()
     settle(session)
     return session
@@ -72,7 +73,7 @@ def test_a_slow_edit_waits_for_run_and_undo_revives_the_results(finished):
     before = finished.results
     finished.document.edit(("goal", "horizon"), 10**11)
     assert not finished.is_running
-    assert status_text(finished).startswith("Results are out of date · Run takes roughly")
+    assert status_text(finished).startswith("Results are out of date · Run may take")
     finished.document.undo_stack.undo()
     assert not (finished.is_stale)
     assert not (finished.is_running)
@@ -124,6 +125,18 @@ def test_a_costly_run_survives_an_edit(qtbot, costly):
     costly.document.undo_stack.undo()
     assert costly.is_running_current
     assert not costly.is_stale
+
+
+def test_a_long_run_with_no_numbers_yet_survives_an_edit(qtbot, session, monkeypatch):
+    monkeypatch.setattr(effort, "QUICK_SECONDS", 0.05)
+    goal = {"kind": "fixed-budget", "budget": 10**12}
+    session.open(session.experiment.replace(goal=goal, policies=[{"kind": "uniform"}]))
+    session.run()
+    simulation = session.simulation
+    qtbot.waitUntil(lambda: simulation.seconds > 0.1, timeout=PATIENCE_MS)
+    session.document.edit(FIRST_P, 0.9)
+    assert (session.results, session.simulation) == (None, simulation)
+    assert not session.is_running_current
 
 
 def test_costly_results_that_were_replaced_can_be_brought_back(costly, notices, settle):

@@ -40,7 +40,7 @@ def _parts(session: Session) -> list[str]:
         slow = session.expected_seconds > effort.QUICK_SECONDS
         return [
             "Results are out of date" if results else "No results yet",
-            f"Run takes roughly {takes}" if slow else "press Run",
+            f"Run may take {takes}" if slow else "press Run",
         ]
     if results.is_partial:
         return ["Stopped" if session.phase == Phase.STOPPED else "", "Partial", _count(results)]
