@@ -32,7 +32,7 @@ def open_table(path: Path, sheet: str | None = None, child: Child | None = None)
     with suppress(zipfile.BadZipFile), zipfile.ZipFile(io.BytesIO(data)) as archive:
         if sum(part.file_size for part in archive.infolist()) > MOST_MEGABYTES * 10**6:
             raise FileError(path, f"unpacks to more than the limit of {MOST_MEGABYTES} MB")
-    # The library fills in the whole rectangle around a sheet's cells, and aborts if it cannot.
+    # The library cannot be interrupted, and fills in the whole rectangle around a sheet's cells.
     with closing(child or Child()) as process:
         try:
             table = process.call(_read_workbook, path, data, sheet)

@@ -65,6 +65,10 @@ class _Proposal:
     def _measures(self) -> list[Profile]:
         return [c for c in self._free if c.is_numeric and not c.is_bookkeeping]
 
+    @property
+    def _trials(self) -> list[Profile]:
+        return [c for c in self._numbers_called(words.TRIALS) if not c.is_called(words.BOOKKEEPING)]
+
     def _called(self, *roles: re.Pattern[str]) -> list[Profile]:
         return [column for column in self._free if column.is_called(*roles)]
 
@@ -82,17 +86,18 @@ class _Proposal:
         if levels and (((named or labels) and not by_person) or not levels[0].isdigit()):
             return Shape.LEVELS
         successes = self._numbers_called(words.SUCCESSES, words.RATE)
-        if self._numbers_called(words.TRIALS) and not all(c.is_binary for c in successes):
-            return Shape.TRIALS
         groups = [c for c in labels if c.repeats and not c.is_bookkeeping]
         has_events = any(column.repeats for column in named)
+        are_clicks = (has_events or groups) and all(c.is_binary for c in successes)
+        if successes and self._trials and not are_clicks:
+            return Shape.TRIALS
         if has_events or len(measures) < 2 or (groups and self._numbers_called(words.REWARD)):
             return Shape.EVENTS
         if self._parts_of_a_total() and (named or labels):
             return Shape.LEVELS
         if named and self._numbers_called(words.REWARD) and self._called(words.COUNT):
             return Shape.EVENTS
-        are_alike = len({column.is_binary for column in measures}) == 1
+        are_alike = len({column.is_binary for column in measures if column.distinct > 1}) < 2
         may_be_counts = labels and not by_person and all(c.is_whole for c in measures)
         may_be_counts = may_be_counts and max(c.numbers.max() for c in measures) > 10
         has_roles = self._numbers_called(words.REWARD, words.TRIALS, words.PROPENSITY)
@@ -134,26 +139,31 @@ class _Proposal:
         self._choose("arm", "Which column names the arm?", self._called(words.ARM), *tiers)
 
     def _settle_events(self) -> None:
-        counts = [c for c in self._called(words.COUNT) if c.is_whole]
         others = [c for c in self._measures if not c.is_called(words.PROPENSITY, words.COUNT)]
         is_proposed, named = self.layout.reward is None, self._numbers_called(words.REWARD)
         first = [column for column in named if column.word == "reward"]
         question = "Which column holds the reward?"
         self._choose("reward", question, first, named, others, self._called(words.REWARD))
+        if is_proposed and self.layout.count is None and not self.layout.replay:
+            self._settle_count()
         layout = self.layout
-        if is_proposed and counts and layout.count is None and not layout.replay:
-            self._choose("count", "Which column counts the events in a row?", counts)
-        layout = self.layout
-        used = [c for c in (layout.arm, layout.reward, layout.count) if c is not None]
-        self._check_apart(*used, *(layout.context if layout.replay else ()))
+        self._check_apart(layout.arm, layout.reward, layout.count, *layout.context)
         if layout.replay and layout.count is not None:
             raise FileError(self.table.source, "a replay needs a row for each event, not counts")
-        if is_proposed and layout.count is not None and not self.columns[used[0]].repeats:
-            self.layout = replace(layout, reward=None, count=None)
-            cause = (
-                "A mean and a count do not tell how the ratings vary. Are there counts per rating?"
-            )
+
+    def _settle_count(self) -> None:
+        """A table of frequencies has one row for each arm and rating."""
+        counts = [c for c in self._measures if c.is_called(words.COUNT) and c.is_whole]
+        if not counts:
+            return
+        arms, rewards = (self.columns[c or 0] for c in (self.layout.arm, self.layout.reward))
+        if not arms.repeats:
+            cause = "A mean and a count do not tell how ratings vary. Are there counts per rating?"
             self._ask(cause, _SHAPE_OPTIONS)
+        if len(counts) > 1 or len(set(zip(arms.cells, rewards.cells, strict=True))) < arms.filled:
+            options = "--count COLUMN, or --reward COLUMN alone for one event a row"
+            self._ask("Does a column count how many events a row stands for?", options, counts)
+        self.layout = replace(self.layout, count=counts[0].column)
 
     def _settle_levels(self) -> None:
         self.layout = replace(self.layout, levels=self.layout.levels or self._levels())
@@ -170,8 +180,7 @@ class _Proposal:
         successes, rates = (self._numbers_called(role) for role in (words.SUCCESSES, words.RATE))
         question = "Which column counts the successes?"
         self._choose("successes", question, successes, rates, self._measures)
-        trials = self._numbers_called(words.TRIALS)
-        self._choose("trials", "Which column counts the trials?", trials, self._measures)
+        self._choose("trials", "Which column counts the trials?", self._trials, self._measures)
         self._check_apart(self.layout.arm, self.layout.successes, self.layout.trials)
 
     def _check_apart(self, *columns: int | None) -> None:

@@ -83,7 +83,12 @@ class Reading:
             )
         values = np.concatenate(parts)
         self.reject(cells, (values == BAD)[cells.codes], "is not a number")
-        return np.where(values == BAD, BLANK, values)
+        values[values == BAD] = BLANK
+        if not are_counts and any("%" in "".join(batch) for batch in cells.batches()):
+            bare = np.array(["%" not in text for text in cells.texts]) & (np.abs(values) > 1)
+            self.reject(cells, bare[cells.codes], "has no % sign, though other cells do")
+            values[bare] = BLANK
+        return values
 
     def reject(self, cells: Cells, bad: Flags, fault: str) -> None:
         """Stop at the first of these cells, or note them all if the user would rather skip them."""

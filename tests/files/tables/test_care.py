@@ -85,6 +85,7 @@ def test_every_row_is_accounted_for(load):
         ("Title\n\narm,reward\nA,1\nB,lots\nB,?\nA,0", "row 5, column reward: “lots” .*first of 2"),
         ("arm,reward\nA,oops\nB,1\nA,0\nB,1", "row 2, column reward: “oops” is not a number"),
         (rewards(1, "1e99", 0), "row 3, column reward: “1e99”"),
+        (rewards("5%", 7, 0), "row 3, column reward: “7” has no % sign"),
         (rewards(1, "1_0", 0), "row 3, column reward: “1_0”"),
         ("arm,reward\nA,1\nB,1,5\nA,0", "row 3 has 3 cells, and the header has 2"),
         ("arm,reward\nA,1,5\nB,1,5\nA,0,5", "row 2 has 3 cells"),

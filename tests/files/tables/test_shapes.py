@@ -93,6 +93,7 @@ def test_an_arm_called_average_is_not_a_total(arms_in):
         ("colour,good,bad\nA,90,30\nB,80,20", "is a row an arm, or is a column"),
         ("id,good,bad,count\nA,90,30,120\nB,80,20,100", "from good and bad"),
         ("movie,rating,votes\nA,3.5,120\nB,4.1,80", "A mean and a count"),
+        ("movie,rating,votes\nA,3,9\nA,3,2\nB,4,1", "how many events a row stands for"),
         ("movie,rating,count\nA,3.5,120\nB,4.1,80", "A mean and a count"),
     ],
 )
@@ -123,7 +124,10 @@ def test_many_values_are_compressed_without_moving_the_mean(load, draw):
         assert arm.support == (values.min(), values.max())
 
 
-def test_an_arm_with_no_clicks_may_still_get_one(load):
-    imported = load("arm,click\nA,0\nB,0\nA,0\nB,0")
+@pytest.mark.parametrize(
+    "text", ["arm,click\nA,0\nB,0\nA,0\nB,0", "arm,clicks,views\nA,0,2\nB,0,2"]
+)
+def test_an_arm_with_no_clicks_may_still_get_one(load, text):
+    imported = load(text)
     assert imported.experiment.bandit.is_uncertain
     assert [(arm.values, arm.counts) for arm in imported.arms] == [((0, 1), (2, 0))] * 2
