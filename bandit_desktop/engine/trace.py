@@ -190,7 +190,7 @@ class Trace:
             return f"The run reached its cap of {done:,} pulls with no answer, so it is unfinished."
         if lane.is_done and self._bandit.knows_means:
             regret = short(lane.cursor["regret"])
-            return f"The run is over after {done:,} pulls, with a regret of {regret}."
+            return f"The run ends at pull {done:,}, with a regret of {regret}."
         if lane.is_done:
             return f"The run is over, with {done:,} events kept."
         return explanation.why + (

@@ -28,18 +28,20 @@ class Study(Kind):
     def variations(self, experiment: Spec) -> list[Variation]: ...
 
 
-def numeric_settings(spec: Spec, prefix: Path = ()) -> Iterator[Path]:
-    """The path of every number in these settings that a sweep could vary."""
+def numeric_settings(spec: Spec, prefix: Path = (), toward: Path = ()) -> Iterator[Path]:
+    """The path of every number that a sweep could vary, or only of those on the way to one."""
+    if toward[: len(prefix)] != prefix[: len(toward)]:
+        return
     for name, field in type(spec).model_fields.items():
         path, value = (*prefix, name), getattr(spec, name)
         if path in (("format",), ("seed",), ("runs",), ("study",)) or hints(field).hidden:
             continue
         if isinstance(value, Spec):
-            yield from numeric_settings(value, path)
+            yield from numeric_settings(value, path, toward)
         elif isinstance(value, tuple):
             for index, item in enumerate(value):
                 if isinstance(item, Spec):
-                    yield from numeric_settings(item, (*path, index))
+                    yield from numeric_settings(item, (*path, index), toward)
                 elif name == "thresholds":
                     yield (*path, index)
         elif {int, float} & (types := {*leaf_types(field.annotation)}) and Ellipsis not in types:
@@ -70,7 +72,7 @@ class Axis(Spec):
 
     def points(self, experiment: Spec) -> list[float]:
         """The values, rising. A range over a whole-number setting is rounded."""
-        if self.path not in numeric_settings(experiment):
+        if self.path not in numeric_settings(experiment, toward=self.path):
             known = map(path_text, itertools.islice(numeric_settings(experiment), 40))
             raise Refusal("vary", f"{self.vary!r} is no number here; {nearest(self.vary, known)}")
         if self.low is None or self.high is None:
