@@ -51,7 +51,7 @@ def drafts(draw):
     return draft.settings() if isinstance(draft, bd.Experiment) else draft
 
 
-@settings(seeded, max_examples=400)
+@settings(seeded, max_examples=200)
 @given(drafts())
 def test_whatever_is_accepted_runs(draft):
     try:

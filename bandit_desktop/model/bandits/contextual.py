@@ -215,6 +215,7 @@ class Rings(Scattered, FeatureBandit, kind="rings", title="Rings (not linear)"):
     """Each arm is best in one ring around the origin of the first two features; any others are
     distractions. No straight line separates rings, so linear policies cannot learn them."""
 
+    count: Whole = setting("Arms", default=2, ge=2, le=1000)
     features: Whole = setting("Features", default=2, ge=2, le=MOST_FEATURES)
 
     def check(self) -> None:

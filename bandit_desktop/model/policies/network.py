@@ -48,9 +48,9 @@ class PolicyGradientRule(NamedTuple):
         units, features = self.inner.shape
         if not self.is_drawn[0]:
             self.is_drawn[0] = True
-            for unit in range(units):
+            for unit in range(units):  # Steep enough to bend within contexts of about 1.
                 for feature in range(features):
-                    self.inner[unit, feature] = 2 / math.sqrt(features) * rng.normal()
+                    self.inner[unit, feature] = 4 / math.sqrt(features) * rng.normal()
         _apply(self.inner, seen.context, self.activations)
         for unit in range(units):  # tanh, by the faster exp.
             self.activations[unit] = 1 - 2 / (math.exp(min(2 * self.activations[unit], 50.0)) + 1)
@@ -94,7 +94,7 @@ class PolicyGradient(Scaled, kind="policy-gradient", title="Policy gradient"):
         r"\theta \leftarrow \theta + \alpha \, (r - \bar{r}) \, \nabla_\theta \ln p_{a_t}"
     )
     source = "Williams, Simple statistical gradient-following algorithms (1992)"
-    presets = {"Policy gradient, network": {"hidden": 16}}
+    presets = {"Policy gradient, network": {"hidden": 32}}
 
     hidden: Whole = setting("Hidden units", "0 for a linear map.", default=0, ge=0, le=256)
     step_size: Number | None = setting("Step size α", default=None, unset="0.1 / s", gt=0)
