@@ -91,6 +91,7 @@ class ImportDialog(QDialog):
         layout.addWidget(self.notes)
         layout.addLayout(row(self.progress, None, buttons))
         self.form.setEnabled(False)
+        self.preview.setEnabled(False)
         self.resize(980, 600)
 
     @property
@@ -138,6 +139,7 @@ class ImportDialog(QDialog):
         self.preview.show_table(table)
         if not self.form.isEnabled():
             self.form.setEnabled(True)
+            self.preview.setEnabled(True)
             self.form.shape.setFocus()
         self._propose(Layout())
 
