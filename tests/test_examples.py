@@ -77,7 +77,7 @@ CLAIMS = {
     "six-arms": lambda r: score(r) == approx([0.2166, 0.153, 0.232], abs=0.015),
     "track-and-stop": lambda r: score(r) == approx([4052, 8437], rel=0.11),
     "median-elimination": lambda r: score(r).tolist() == [1_310_986, 10_600],
-    "click-counts": lambda r: score(r)[0] < 0.6 * score(r)[r.labels.index("Uniform")],
+    "click-counts": lambda r: score(r)[0] < 0.6 * score(r)[-1],
     "star-ratings": lambda r: score(r).argmin() == 0,
     "slider-scores": lambda r: score(r).argmin() == 0,
     "replayed-log": lambda r: score(r)[1] > score(r)[0],
