@@ -116,9 +116,15 @@ class Blueprint:
 
 class Lane:
     def __init__(self, blueprint: Blueprint, runs: range) -> None:
-        self.blueprint, self.runs = blueprint, runs
-        self.memory = blueprint.image.copy()
+        self.blueprint = blueprint
+        self.memory = np.empty_like(blueprint.image)
         self.state, self.books = blueprint.views(self.memory)
+        self.restart(runs)
+
+    def restart(self, runs: range) -> None:
+        """Take on other runs, which costs less than making a lane."""
+        self.runs = runs
+        self.memory[:] = self.blueprint.image
         self.finals = np.zeros((len(runs), len(FINALS)))
 
     @property

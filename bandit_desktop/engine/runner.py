@@ -1,6 +1,7 @@
 """Runs an experiment on all cores, in the background, and can be paused, stopped and continued."""
 
 import os
+import sys
 import threading
 import time
 from collections.abc import Callable, Iterator
@@ -33,6 +34,7 @@ class Runner:
     """Starts at once. Every method returns quickly, `wait` aside, and is safe on any thread.
 
     `earlier` results are continued. With `ladder`, a fixed budget is also run at smaller budgets.
+    One that `yields` lets other threads, such as a window's, have the cores first.
     """
 
     def __init__(
@@ -42,6 +44,7 @@ class Runner:
         *,
         earlier: Results | None = None,
         ladder: bool = False,
+        yields: bool = False,
     ) -> None:
         if threads is not None and not 1 <= threads <= MOST_THREADS:
             raise ValueError(f"threads must be from 1 to {MOST_THREADS}, not {threads}")
@@ -56,7 +59,9 @@ class Runner:
         self._changed = threading.Condition()
         self._phase = Phase.STARTING
         self._is_paused = self._is_stopping = False
-        self._thread = threading.Thread(target=self._run, name="bandit-runner", daemon=True)
+        self._thread = threading.Thread(
+            target=self._run, args=(yields,), name="bandit-runner", daemon=True
+        )
         self._thread.start()
 
     @property
@@ -102,8 +107,10 @@ class Runner:
         self._thread.join(seconds)
         return not self._thread.is_alive()
 
-    def _run(self) -> None:
+    def _run(self, yields: bool) -> None:
         with self._failures_kept():
+            if yields and sys.platform == "linux":  # Other systems favour a window by themselves.
+                os.nice(5)  # Of this thread, and of all that it starts.
             self._prepare()
             schedule = Schedule(self._progresses, most_open=8 * len(self._workers))
             self._phase = Phase.RUNNING

@@ -21,6 +21,7 @@ class Progress:
         self.summary = self.settled = settled
         self.unmerged: deque[OpenBlock] = deque()
         self.paces: dict[int, int] = {}  # Pulls that fill a slice, by policy.
+        self.spare_lanes: dict[int, Lane] = {}
 
     @cached_property
     def blueprints(self) -> list[Blueprint]:
@@ -36,6 +37,11 @@ class Progress:
         """With the parts of runs that are under way."""
         started = (sum(block.shares.values()) * len(block.block.runs) for block in self.unmerged)
         return self.runs + sum(started) / len(self.point.policies)
+
+    def lane_for(self, policy: int, runs: range) -> Lane:
+        if lane := self.spare_lanes.pop(policy, None):
+            lane.restart(runs)
+        return lane or Lane(self.blueprints[policy], runs)
 
     def merge_finished(self) -> int:
         merged = 0
@@ -69,7 +75,7 @@ class Job:
 
     @cached_property
     def lane(self) -> Lane:
-        return Lane(self.owner.progress.blueprints[self.policy], self.owner.block.runs)
+        return self.owner.progress.lane_for(self.policy, self.owner.block.runs)
 
 
 class Schedule:
@@ -107,16 +113,18 @@ class Schedule:
         """Take in what a slice has done."""
         owner, lane, progress = job.owner, job.lane, job.owner.progress
         owner.shares[job.policy] = lane.share_done
-        if lane.is_done:
+        if is_done := lane.is_done:
             owner.tallies[job.policy] = Tally.of(lane)
             owner.unfinished -= 1
+            if progress.point.is_detailed:  # A sweep has too many points to keep lanes for.
+                progress.spare_lanes[job.policy] = lane
         else:
             self._ready.append(job)
         if owner.unfinished == 0:
             owner.summary = summarise(progress.point, owner.in_order())
             owner.tallies.clear()
             self._open -= progress.merge_finished()
-        elif lane.runs.start == 0 and lane.blueprint.has_curves and not lane.is_done:
+        elif lane.runs.start == 0 and lane.blueprint.has_curves and not is_done:
             owner.tallies[job.policy] = Tally.midway(lane)
             if len(owner.tallies) == len(progress.point.policies):
                 progress.summary = summarise_midway(progress.point, owner.in_order())

@@ -1,5 +1,7 @@
 """How long an experiment takes, roughly: enough to tell quick from slow."""
 
+import math
+
 from ..model.experiment import Experiment
 from ..model.goals import FixedConfidence
 
@@ -16,7 +18,8 @@ def size(experiment: Experiment) -> float:
     if isinstance(goal, FixedConfidence):
         pulls = min(pulls, _TYPICAL_STOPPING_TIME)
     lanes = sum(len(point.policies) for point in experiment.points)
-    return float(experiment.runs * pulls * lanes * (experiment.bandit.size + 10))
+    # Some policies scan every arm for each pull, and some look at only a few.
+    return experiment.runs * pulls * lanes * (10 + 3 * math.sqrt(experiment.bandit.size))
 
 
 def duration_text(seconds: float) -> str:

@@ -244,7 +244,7 @@ class Session(QObject):
         if not (earlier and earlier.continue_into(self.experiment)):
             earlier = None
             self._set_results_aside()
-        self._follow(Runner(self.experiment, earlier=earlier, ladder=True))
+        self._follow(Runner(self.experiment, earlier=earlier, ladder=True, yields=True))
 
     def _set_results_aside(self) -> None:
         results, seconds = self.results, self._unsaved_seconds
