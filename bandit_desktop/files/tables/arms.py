@@ -1,5 +1,7 @@
 """Ratings become observed distributions, small enough to live inside an experiment."""
 
+from bisect import bisect_left
+
 import numpy as np
 
 from ...kernel.compiling import Floats, Ints
@@ -39,12 +41,24 @@ def _tally(shared: Floats, values: Floats, counts: Ints) -> tuple[Floats, Ints]:
 def _grouped(values: Floats, counts: Ints, most: int) -> tuple[Floats, Ints]:
     """Replace runs of rising values by their means, which keeps the count and the mean.
 
-    Cuts at equal counts follow the bulk, and cuts at equal steps keep a long tail's variance.
+    The cuts lie on a grid that all arms share. Cuts of each arm's own would move its ratings across
+    a threshold but not its rival's, and so invent a difference in their stars or likes.
     """
-    shares = np.linspace(0, 1, most // 2, endpoint=False)
-    by_count = np.searchsorted(counts.cumsum() - counts, shares * counts.sum())
-    by_value = np.searchsorted(values, values[0] + shares * (values[-1] - values[0]))
-    starts = np.union1d(np.minimum(by_count, len(values) - 1), by_value)
+    spare = most // 6  # For cells of the grid that are crowded, as a long tail makes them.
+    cells = _finest_cells(values, most - spare)
+    shares = np.linspace(0, 1, spare, endpoint=False)
+    by_count = np.searchsorted(counts.cumsum(), shares * counts.sum())
+    crowded = by_count[1:][np.diff(cells[by_count]) == 0]
+    starts = np.union1d(np.flatnonzero(np.diff(cells, prepend=-np.inf)), crowded)
     sizes = np.add.reduceat(counts, starts)
     means = np.add.reduceat(values * counts, starts) / sizes
     return np.clip(means, values[starts], np.maximum.reduceat(values, starts)), sizes
+
+
+def _finest_cells(values: Floats, most: int) -> Floats:
+    """Each value's cell on the finest grid, in steps of a power of two, that fills no more."""
+    steps = np.ldexp(1.0, np.frexp(np.ptp(values))[1] + np.arange(-50, 1)).tolist()
+    finest = bisect_left(
+        steps, True, key=lambda step: np.count_nonzero(np.diff(np.ceil(values / step))) < most
+    )
+    return np.asarray(np.ceil(values / steps[finest]))

@@ -124,6 +124,15 @@ def test_many_values_are_compressed_without_moving_the_mean(load, draw):
         assert arm.support == (values.min(), values.max())
 
 
+def test_compressing_moves_no_rating_across_a_round_threshold(load):
+    values = np.random.default_rng(3).normal([3, 2], [4, 5], size=(3000, 2)).clip(-10, 10).round(2)
+    arms = load("a,b\n" + "\n".join(f"{a},{b}" for a, b in values.tolist())).arms
+    thresholds = np.arange(-9, 9, 0.5)
+    for arm, own in zip(arms, values.T, strict=True):
+        assert len(arm.values) <= 101
+        assert arm.cdf(thresholds) == pytest.approx((own[:, None] <= thresholds).mean(axis=0))
+
+
 @pytest.mark.parametrize(
     "text", ["arm,click\nA,0\nB,0\nA,0\nB,0", "arm,clicks,views\nA,0,2\nB,0,2"]
 )
