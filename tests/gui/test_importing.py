@@ -1,7 +1,7 @@
 import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit, QMenu, QMessageBox
+from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit, QMenu, QMessageBox, QPushButton
 
 from bandit_desktop.files.examples import RESOURCES
 from bandit_desktop.gui.exporting import ExportMenu
@@ -93,6 +93,14 @@ def test_from_a_file_of_ratings_to_a_report(qtbot, window, session, settle, said
     qtbot.waitUntil(lambda: not menu.exporter.is_busy, timeout=120_000)
     report = (tmp_path / "report.html").read_text("utf-8")
     assert all(words in report for words in ("Even split", "Chance of being best", "Airy"))
+
+
+def test_enter_imports(paste, session):
+    dialog = paste("arm,reward\nA,1\nB,0\nA,0\nB,1")
+    (cancel,) = (b for b in dialog.findChildren(QPushButton) if "Cancel" in b.text())
+    assert not cancel.autoDefault()  # Or it would take Enter while Import is disabled.
+    QTest.keyClick(dialog.form.shape, Qt.Key.Key_Return)
+    assert list(session.experiment.bandit.names) == ["A", "B"]
 
 
 def test_a_question_is_answered_in_the_form(paste, said):
