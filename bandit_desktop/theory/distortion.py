@@ -1,7 +1,6 @@
 """What to tell the user when feedback makes the arms look other than they are."""
 
 from ..model.experiment import Experiment
-from ..model.feedback import Levels
 from ..model.goals import FixedConfidence
 from ..model.policies.explanation import short
 from .seen import remembered, seen_arms
@@ -10,7 +9,7 @@ from .seen import remembered, seen_arms
 @remembered
 def reversal(experiment: Experiment) -> str:
     """A warning if a worse arm looks best, or as good as the best; otherwise empty."""
-    if not _has_levels(experiment) or (seen := seen_arms(experiment)) is None:
+    if not experiment.task.signal.is_rated or (seen := seen_arms(experiment)) is None:
         return ""
     true, means, names = seen.true_means, seen.means, experiment.bandit.names
     best = max((true == true.max()).nonzero()[0], key=means.__getitem__)
@@ -32,17 +31,13 @@ def reversal(experiment: Experiment) -> str:
 
 def guarantee_note(experiment: Experiment) -> str:
     """A note if a promise of confidence is about ratings and not rewards; otherwise empty."""
-    if not isinstance(experiment.goal, FixedConfidence) or not _has_levels(experiment):
+    if not isinstance(experiment.goal, FixedConfidence) or not experiment.task.signal.is_rated:
         return ""
     unit = ", and the tolerance ε is in its units" if experiment.goal.epsilon else ""
     return (
         f"The guarantee is about the mean rating that the policies see{unit}. "
         "Errors are counted on the arms' true means."
     )
-
-
-def _has_levels(experiment: Experiment) -> bool:
-    return any(isinstance(stage, Levels) for stage in experiment.task.signal.stages)
 
 
 def _against(ours: float, theirs: float) -> str:

@@ -15,6 +15,7 @@ from ..model.bandits.stationary import copies
 from ..model.distributions import Categorical, Observed
 from ..model.laws import Listed
 from .planner import Need, Question, plan
+from .solving import crossing
 
 SURE = 0.95
 _IN_THE_RUNNING = 0.99
@@ -187,7 +188,7 @@ def _tilted(law: Listed, mean: float) -> Categorical:
     def probabilities(tilt: float) -> Floats:
         return np.asarray(scipy.special.softmax(np.log(weights) + math.sinh(tilt) * scores))
 
-    tilt = scipy.optimize.brentq(lambda tilt: probabilities(tilt) @ scores, -60, 60, xtol=1e-15)
+    tilt = crossing(lambda tilt: -float(probabilities(tilt) @ scores), -60, 60, 1e-15)
     return Categorical(
         values=tuple(values.tolist()), probabilities=tuple(probabilities(tilt).tolist())
     )
