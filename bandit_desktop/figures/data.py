@@ -12,6 +12,7 @@ from ..model.bandits import Replay
 from ..model.experiment import Experiment
 from ..model.policies.explanation import percent, short
 from ..theory.evidence import SURE, Evidence, Shortfall, evidence_of, replay_se, shortfalls
+from .cost.wording import extra_text
 from .description import Axis, Bars, Cell, Column, Figure, Finding, Page, Panel, Points, Table
 from .intervals import RISK, counted, writer
 from .palette import Colour
@@ -159,16 +160,21 @@ def plan_page(evidence: Evidence, difference: float, error: float) -> Page:
     if more:
         sentences = [
             f"It takes {counted(more, 'more rating')} to detect {goal}.",
-            f"That gives the {leaders} {ratings:,} each.",
+            f"That brings the {leaders} up to {ratings:,} each.",
         ]
     else:
         sentences = [
             f"No more ratings are needed to detect {goal}.",
             f"The {leaders} already have the {ratings:,} each that it takes.",
         ]
-    coarser = [shortfall.need for shortfall in found[1:] if shortfall.need.cost]
-    if costs := [f"{need.cost:.2f} times that with {need.feedback.lower()}" for need in coarser]:
-        sentences.append(f"Each arm would need {', or '.join(costs)}.")
+    findings = [Finding(" ".join(sentences))]
+    costs = [
+        f"{extra_text(need.cost)} with {need.feedback.lower()}"
+        for need in (shortfall.need for shortfall in found[1:])
+        if need.cost
+    ]
+    if costs:
+        findings.append(Finding(f"Rated more coarsely, each arm needs {', or '.join(costs)}."))
     columns = [
         Column("Rated"),
         Column("Needed per arm", numeric=True),
@@ -176,9 +182,9 @@ def plan_page(evidence: Evidence, difference: float, error: float) -> Page:
         Column("Cost", numeric=True, help="Ratings needed, against those as collected."),
         Column("Thresholds", help="The best places to cut the present scale."),
     ]
-    caption = f"To detect {goal} of ranking the worse arm first."
+    caption = f"To detect {goal}, between two arms whose ratings are spread like the leaders'."
     table = Table("plan", "Ratings needed", columns, list(map(_plan_row, found)), caption=caption)
-    return Page([Finding(" ".join(sentences))], tables=[table])
+    return Page(findings, tables=[table])
 
 
 def _plan_row(shortfall: Shortfall) -> list[Cell]:

@@ -51,7 +51,7 @@ def test_plan_answers_in_a_sentence_and_a_table(ask):
     assert "213 with likes (57% more)" in text
     assert "equally many ratings" in text
     likes = next(line for line in text.splitlines() if line.startswith("Likes"))
-    assert likes.split() == ["Likes", "0", "213", "×", "1.57", "13%"]
+    assert likes.split() == ["Likes", "0", "213", "1.57×", "13%"]
 
 
 def test_plan_does_not_depend_on_units_or_order(ask):

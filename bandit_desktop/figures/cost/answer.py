@@ -59,23 +59,32 @@ def _failure(question: Question, need: Need) -> str:
 
 def _notes(question: Question, needs: Sequence[Need]) -> Iterator[Finding]:
     arms = question.pair.better, question.pair.worse
-    if any(isinstance(arm, Observed) for arm in (question.first, question.second)):
+    is_observed = any(isinstance(arm, Observed) for arm in (question.first, question.second))
+    if _is_down_to_shape(needs):
+        advice = " The Data view gives the costs for arms of one shape." * is_observed
+        yield Finding(
+            "These costs hold for this pair alone: the arms differ in shape, and ratings answer to "
+            f"that as well as to their means.{advice}",
+            is_warning=is_observed,
+        )
+    if is_observed:
         yield Finding("The data are taken as the truth here, though their gap is only an estimate.")
     elif all(arm.atoms is not None and len(arm.atoms[0]) <= 10 for arm in arms):
         yield Finding("These rewards are discrete already, so “continuous” means as they are.")
-    if any(need.cost and need.cost < 0.95 for need in needs):
-        yield Finding(
-            "Ratings do better here because they answer to the arms' shapes as well as their means."
-        )
-    if not all(need.is_exact for need in needs):
-        yield Finding("Numbers marked ≈ come from a numerical approximation; the rest are exact.")
+
+
+def _is_down_to_shape(needs: Sequence[Need]) -> bool:
+    """Whether coarser feedback does clearly better than finer."""
+    costs = {need.feedback: need.cost for need in needs if need.cost}
+    stars = costs.get(needs[1].feedback, 0)
+    return min(costs.values()) < 0.95 or costs.get("Likes", stars) < 0.95 * stars
 
 
 def needs_table(question: Question, needs: Sequence[Need]) -> Table:
     columns = [
         Column("Feedback"),
         Column("Thresholds", help="Lloyd and Max's, which are best for arms of one shape."),
-        Column(RATINGS, numeric=True),
+        Column(RATINGS, numeric=True, help="Exact, unless marked ≈."),
         Column("Total ratings", numeric=True),
         Column("Cost", numeric=True, help="As a multiple of continuous feedback."),
     ]
@@ -105,5 +114,5 @@ def _row(need: Need) -> list[Cell]:
         *row,
         Cell(f"{about}{need.ratings:,}", need.ratings, strong=True),
         Cell(f"{about}{2 * need.ratings:,}", 2 * need.ratings),
-        Cell(f"× {need.cost:,.2f}" if need.cost else "–", need.cost),
+        Cell(f"{need.cost:,.2f}×" if need.cost else "–", need.cost),
     ]

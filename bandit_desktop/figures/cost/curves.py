@@ -58,7 +58,7 @@ def _against_threshold() -> Panel:
         HALF_PI,
         Line(places, costs, name="Likes, exact", colour=LIKES, dash="solid"),
         Points([0], [min(costs)], colour=LIKES, marker="circle"),
-        Label(0, min(costs), "The midpoint is best", side="below"),
+        Label(0, 5, "The midpoint is best", side="centre"),
     ]
     thresholds = Axis("Threshold less the midpoint")
     return Panel(thresholds, Axis(_COST, limits=(0.8, 8)), marks, title="Against the threshold")

@@ -133,6 +133,14 @@ class _Shown:
             findings.append(
                 Finding("These arms pay only two values, so stars have nothing to add.")
             )
+        is_cheaper = any(cost.high < 1 for costs in self.costs for cost in costs)
+        if is_cheaper and has_ratings and self.score != "reward" and not experiments[0].feedback:
+            sentence = (
+                "Ratings never hold more information than rewards. A cost below 1× means that the "
+                "policy makes better use of them, or that they favour the best arm's shape, so it "
+                "may not carry over to other policies or arms."
+            )
+            findings.append(Finding(sentence))
         notes = dict.fromkeys(map(guarantee_note, experiments))
         return findings + [Finding(note) for note in notes if note]
 
@@ -209,6 +217,9 @@ class _Shown:
         measures = list(dict.fromkeys([*self.experiment.measures[:2], "pulls"]))
         if self.score == "regret":
             measures.remove("reward")
+        spent = {o.sample("pulls", p).mean for o in self.options for p in range(len(self.labels))}
+        if self.score == "regret" and not any(n < self.experiment.goal.limit for n in spent):
+            measures.remove("pulls")
         columns = [
             Column("Policy"),
             Column("Feedback"),

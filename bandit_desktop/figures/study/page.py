@@ -37,8 +37,6 @@ def _progress(results: Results) -> list[Finding]:
     least = min(summary.runs if summary and not summary.cut_at else 0 for summary in summaries)
     if least == results.experiment.runs:
         return []
-    done = f"at least {least:,}" if least else "none"
-    which = "Every point has" if least else "Some points have"
-    return [
-        Finding(f"These results are partial. {which} {done} of {results.experiment.runs:,} runs.")
-    ]
+    done = f"Every variation has at least {least:,} of {results.experiment.runs:,} runs."
+    done = done if least else "Some variations have not run yet."
+    return [Finding(f"These results are partial. {done}")]

@@ -6,6 +6,7 @@ from pydantic.fields import FieldInfo
 
 from ...model.distributions import Distribution
 from ...model.experiment import Experiment
+from ...model.policies.own import sources_of
 from ...model.problems import Path, path_text
 from ...model.spec import Kind, Spec
 from ...model.studies import numeric_settings
@@ -24,9 +25,12 @@ def field_name(experiment: Experiment, path: Path) -> str:
 
 def sweepable(experiment: Experiment) -> Iterator[Path]:
     """The likeliest first, and lazily, as the arms may be thousands."""
-    for name in ("policies", "feedback"):
-        for index, part in enumerate(getattr(experiment, name)):
-            yield from numeric_settings(part, (name, index))
+    policies = sorted(enumerate(experiment.policies), key=lambda pair: not sources_of(pair[1]))
+    for index, policy in policies:  # The user's own lead, and so do settings with a value.
+        paths = numeric_settings(policy, ("policies", index))
+        yield from sorted(paths, key=lambda path: not isinstance(experiment.at(path), int | float))
+    for index, stage in enumerate(experiment.feedback):
+        yield from numeric_settings(stage, ("feedback", index))
     for name in ("bandit", "goal"):
         yield from numeric_settings(getattr(experiment, name), (name,))
 

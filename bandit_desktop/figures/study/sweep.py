@@ -71,9 +71,10 @@ class _Shown:
         owners = {axis.path[:2] for axis in axes if axis.path[0] == "policies"}
         share = len(owners) == len(axes) and len({axis.spacing for axis in axes}) == 1
         groups = [list(range(len(axes)))] if share else [[axis] for axis in range(len(axes))]
+        varied = "each setting" if axes[1:] else field_name(self.experiment, axes[0].path)
         return Figure(
             "sweep",
-            f"{TITLES[self.measure]} against {'each setting' if axes[1:] else 'the setting'}",
+            f"{TITLES[self.measure]} against {varied}",
             [self._panel(group) for group in groups],
             columns=2 if groups[1:] else 1,
             caption="Bands are 95% intervals, and stars mark the best settings.",
@@ -211,6 +212,16 @@ class _Shown:
                 *self.cells(winner, fresh),
             ]
             for winner in self.winners
+        ]
+        rows += [
+            [
+                Cell(self.experiment.labels[policy], colour=policy),
+                Cell("Not varied"),
+                self.cells(Winner(policy, 0), fresh)[0],
+                Cell(""),
+            ]
+            for policy in np.flatnonzero(~self.scores.is_varied.any(axis=0)).tolist()
+            if self.scores.runs[0, policy] > 0
         ]
         width = len(columns) if fresh else -1
         return Table(

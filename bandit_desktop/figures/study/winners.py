@@ -10,6 +10,7 @@ from ...engine.runner import run
 from ...engine.summary import Summary
 from ...kernel.compiling import Floats
 from ...model.experiment import Experiment
+from ...model.policies.absent import why_absent
 from ...model.problems import Path
 
 _MAXIMISED = ("reward", "optimal")
@@ -57,6 +58,10 @@ class Winner:
             if path[0] != "policies" or path[1] == self.policy
         }
 
+    def can_run(self, results: Results) -> bool:
+        """Saved results may be open without the file of a user's own policy."""
+        return not why_absent(results.experiment.policies[self.policy])
+
     def on_fresh_runs(self, results: Results) -> Experiment:
         """The winner alone, with another seed: the luck that helped it win is left behind."""
         point = results.points[self.point]
@@ -84,4 +89,5 @@ def confirm(results: Results, threads: int | None = None) -> Fresh:
     return {
         winner: run(winner.on_fresh_runs(results), threads).summary
         for winner in winners(Scores.of(results, measure), measure)
+        if winner.can_run(results)
     }

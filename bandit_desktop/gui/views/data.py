@@ -127,13 +127,14 @@ class DataView(View):
         self._plan()
 
     @property
-    def _question(self) -> tuple[float, float]:
+    def question(self) -> tuple[float, float]:
+        """The difference and the chance of error that the reader has asked about."""
         return self.difference.value / self._unit, self.error.value / 100
 
     def _plan(self) -> None:
         if self._evidence:
             self._background.newest(
-                partial(plan_page, self._evidence, *self._question), self._show_plan
+                partial(plan_page, self._evidence, *self.question), self._show_plan
             )
 
     def _show_plan(self, page: Page) -> None:
@@ -154,7 +155,7 @@ class DataView(View):
 
     def page(self) -> Page:
         is_current = self._evidence and self._bandit is self.session.experiment.bandit
-        return data_page(self.session.experiment, *(self._question if is_current else ()))
+        return data_page(self.session.experiment, *(self.question if is_current else ()))
 
 
 def _field(name: str, value: float, least: float, most: float) -> NumberField:

@@ -10,7 +10,14 @@ from bandit_desktop.figures.cost.plan import planner_sheet
 from bandit_desktop.figures.cost.standard import Range, half_pi_ratings, likes_needed, same_ratings
 from bandit_desktop.figures.description import Line, Points
 from bandit_desktop.figures.noise import NoiseSweep, comparisons, error_sheet, order_sheet
-from bandit_desktop.model.distributions import Bernoulli, Constant, LogNormal, Normal, Uniform
+from bandit_desktop.model.distributions import (
+    Bernoulli,
+    Constant,
+    LogNormal,
+    Normal,
+    Observed,
+    Uniform,
+)
 from bandit_desktop.model.feedback import Batch
 from bandit_desktop.theory.planner import Question
 
@@ -111,3 +118,14 @@ def test_error_against_noise_starts_from_constant_arms():
     assert [line.y[0] for line in curves.values()] == [0, 0, 0]
     x, y = curves["Continuous"].x[1:], curves["Continuous"].y[1:]
     assert y == pytest.approx(stats.norm.cdf(-0.1 * math.sqrt(200) / x))
+
+
+def test_costs_that_come_from_the_arms_shapes_are_not_passed_off_as_general():
+    def cautions(question):
+        return [f for f in planner_sheet(question).page.findings if "pair alone" in f.sentence]
+
+    steady = Observed(values=(-2, -1, 1, 2), counts=(5, 15, 60, 20))
+    divisive = Observed(values=(-2, -1, 1, 2), counts=(30, 5, 5, 60))
+    (caution,) = cautions(Question(first=steady, second=divisive, thresholds=(0,), stars=3))
+    assert caution.is_warning
+    assert not cautions(Question())

@@ -139,3 +139,28 @@ def test_settings_have_readable_names():
     assert names["bandit.arms[2].mean"] == "Arm 2: Mean"
     assert names["feedback[1].thresholds[2]"] == "Feedback 1: Threshold 2"
     assert names["goal.horizon"] == "Goal: Horizon"
+
+
+def test_the_table_of_a_sweep_holds_the_rivals_that_were_not_varied():
+    results = run(sweep(("policies[2].c", [0.5, 4])), 1)
+    _, (policy, setting, score) = study_page(results).tables[0].rows
+    assert (policy.text, setting.text) == ("ε-greedy", "Not varied")
+    assert score.value == results.final("regret").mean[0]
+
+
+def test_ratings_that_beat_rewards_are_explained():
+    goal = {"kind": "regret", "horizon": 300}
+    skewed = {"kind": "categorical", "values": [-1, 1, 30], "probabilities": [0.9, 0.05, 0.05]}
+    bandit = normals((1, 0.1))
+    bandit["arms"].append(skewed)
+    options = [{}, {"feedback": [{"kind": "levels", "thresholds": [0]}]}]
+    experiment = Experiment(
+        runs=200,
+        goal=goal,
+        bandit=bandit,
+        policies=[{"kind": "ucb1"}],
+        study={"kind": "feedback", "options": options},
+    )
+    page = study_page(run(experiment, 1))
+    assert page.tables[0].rows[1][-1].value < 1
+    assert "never hold more information" in page.findings[-1].sentence

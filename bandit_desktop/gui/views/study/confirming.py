@@ -8,7 +8,6 @@ from ....engine.results import Results
 from ....engine.runner import Runner
 from ....engine.summary import Summary
 from ....figures.study.winners import Winner
-from ....model.policies.absent import why_absent
 from ...background import Background
 
 
@@ -38,8 +37,7 @@ class Confirmer(QObject):
         results = self._results
         if results is None or self._runner or self.failure:
             return
-        runnable = (w for w in winners if not why_absent(results.experiment.policies[w.policy]))
-        if winner := next((winner for winner in runnable if winner not in self.fresh), None):
+        if winner := next((w for w in winners if w not in self.fresh and w.can_run(results)), None):
             runner = self._runner = Runner(winner.on_fresh_runs(results))
             self._background.run(runner.wait, lambda _: self._finish(winner, runner))
 

@@ -94,7 +94,6 @@ class StudyView(View):
         is_sweep = bool(results and isinstance(results.experiment.study, Sweep))
         self.measure.setVisible(is_sweep)
         self.adopt.setVisible(is_sweep)
-        self.policy.setVisible(bool(results and results.labels[1:]))
         self._veil.setVisible(self.session.is_stale)
         self.message.setText(
             "Running…" if self.session.is_running else "Press Run to see the study."
@@ -103,6 +102,7 @@ class StudyView(View):
             self._follow(results, is_sweep)
         else:
             self._asked = None
+            self.policy.hide()
             self._background.cancel()
             self._show(Page())
 
@@ -128,15 +128,15 @@ class StudyView(View):
         measures, labels = results.experiment.measures, results.labels
         measure = self._measure if self._measure in measures else measures[0]
         best = winners(Scores.of(results, measure), measure) if is_sweep else []
-        policy = self._policy
-        if policy is None or policy >= len(labels):
-            policy = best[0].policy if best else 0
+        offered = [winner.policy for winner in best] or list(range(len(labels)))
+        policy = next((index for index in offered if index == self._policy), offered[0])
         self.measure.offer([(TITLES[name], name) for name in measures])
         self.measure.display(measure)
-        self.policy.offer([(label, index) for index, label in enumerate(labels)])
+        self.policy.offer([(labels[index], index) for index in sorted(offered)])
+        self.policy.setVisible(len(offered) > 1)
         self.policy.display(policy)
         self._offer_winner(results, next((w for w in best if w.policy == policy), None))
-        if not (results.is_partial or self.session.is_running or self.session.is_stale):
+        if not (results.is_partial or self.session.is_running):
             self.confirmer.confirm(sorted(best, key=lambda winner: winner.policy != policy))
         if self.confirmer.failure:
             self.session.notify(self.confirmer.failure, "error", topic="fresh runs")
