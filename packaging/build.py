@@ -2,6 +2,7 @@
 
 import argparse
 import importlib.metadata
+import os
 import subprocess
 import sys
 from pathlib import Path
@@ -21,7 +22,11 @@ def freeze(work: Path) -> None:
     folders = ["--distpath", work, "--workpath", work / "pyinstaller"]
     options = ["--noconfirm", "--log-level", "WARN", *folders]
     spec = HERE / f"{COMMAND}.spec"
-    subprocess.run([sys.executable, "-m", "PyInstaller", *options, spec], check=True)
+    # Modules that are left uncompressed load sooner, and the installers pack them tighter.
+    environment = os.environ | {"PYINSTALLER_ZLIB_COMPRESSION_LEVEL": "0"}
+    subprocess.run(
+        [sys.executable, "-m", "PyInstaller", *options, spec], env=environment, check=True
+    )
     print(work / COMMAND)
 
 

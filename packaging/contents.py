@@ -6,20 +6,10 @@ from pathlib import Path
 from product import ROOT
 
 _SOURCES = sorted(ROOT.glob("bandit_desktop/**/*.py"))
+_CODE = "".join(source.read_text("utf-8") for source in _SOURCES)
 # SciPy loads these when they are first used. Numba needs linalg for users' matrix products.
-_SCIPY = {"linalg"} | {
-    name for source in _SOURCES for name in re.findall(r"\bscipy\.(\w+)", source.read_text("utf-8"))
-}
-_SPARE_SCIPY = {
-    "cluster",
-    "datasets",
-    "integrate",
-    "interpolate",
-    "io",
-    "ndimage",
-    "signal",
-    "stats",
-}
+_SCIPY = {"linalg", *re.findall(r"\bscipy\.(\w+)(?:\.\w| import)", _CODE)}
+_SPARE_SCIPY = {"integrate", "interpolate", "io", "ndimage", "optimize", "signal", "stats"}
 
 HIDDEN_MODULES = [
     # Commands are imported by name, and users' policies may import any module.
@@ -52,6 +42,7 @@ _SPARE_FILES = re.compile(
     | libqgtk3 | virtualkeyboard | opengl32sw
     | Qt6?(EglF|Network|Pdf|Qml|Quick|VirtualKeyboard)
     | mpl-data/(images|sample_data|plot_directive)/
+    | fonts/ttf/(cm|STIX|DejaVuSerif|DejaVuSansMono|.*Oblique)
     | \.dist-info/(direct_url|uv_\w+)\.json
     | (^|/)(api-ms-win-[\w-]+|ucrtbase|icu(uc|dt)\d*)\.dll  # Windows 10 has these.
     """,

@@ -4,6 +4,7 @@ import os
 import sys
 
 from bandit_desktop.cli import main
+from bandit_desktop.engine.kernels import cache_root
 
 # A windowed program on Windows has no standard streams.
 for stream in ("stdout", "stderr"):
@@ -15,5 +16,8 @@ for stream in ("stdout", "stderr"):
 if sys.platform == "linux":
     os.environ["LD_LIBRARY_PATH"] = os.environ.pop("LD_LIBRARY_PATH_ORIG", "")
     os.environ["PYINSTALLER_RESET_ENVIRONMENT"] = "1"
+
+# The bundle has fewer fonts than the user's own matplotlib, so they must not share a list of them.
+os.environ["MPLCONFIGDIR"] = str(cache_root() / "matplotlib")
 
 main()

@@ -9,9 +9,15 @@ from pathlib import Path
 from icons import write_icon
 from product import COMMAND, HERE, ICON, ROOT, SUMMARY, VERSION
 
-_XZ_LEVEL = 3  # Higher levels take three times as long, to save a tenth.
+_XZ_LEVEL = 1  # Higher levels take several times as long, and save little.
 # These hold the most symbols. Stripping breaks some other libraries that wheels have patched.
-_STRIPPED = ("libpython3*", "python3*/lib-dynload/*.so", "llvmlite/binding/*.so", "kiwisolver/*.so")
+_STRIPPED = (
+    "libpython3*",
+    "python3*/lib-dynload/*.so",
+    "llvmlite/binding/*.so",
+    "kiwisolver/*.so",
+    "fontTools/*/*.so",
+)
 
 
 def wrap(work: Path, output: Path) -> list[Path]:
