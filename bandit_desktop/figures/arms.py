@@ -86,15 +86,20 @@ def arms_picture(bandit: Bandit, feedback: tuple[Stage, ...] = (), table: int = 
     label = "Batch mean" if batches else "Reward"
     if positions is None:
         sample = f"{len(chosen)} of {len(laws):,} arms" if len(chosen) < len(laws) else ""
-        rewards = Axis(f"{label} ({sample or 'dots are means'})", limits=limits)
         names, rows = [names[arm] for arm in chosen], len(chosen)
         is_best = (means[chosen] == means.max()) | are_typical
-        marks = [*_rows(names, shown, is_best, low, high), *_rules("x", thresholds)]
-        panel = Panel(rewards, Axis("", categories=names, limits=(-0.55, rows - 0.45)), marks)
+        if not thresholds and all(map(_is_coin, shown)):
+            label = "Chance of paying 1" + (sample and f" ({sample})")
+            x = Axis(label, limits=(0, None), percent=True)
+            marks = list(_chances(names, means[chosen], is_best))
+        else:
+            x = Axis(f"{label} ({sample or 'dots are means'})", limits=limits)
+            marks = [*_rows(names, shown, is_best, low, high), *_rules("x", thresholds)]
+        panel = Panel(x, Axis("", categories=names, limits=(-0.55, rows - 0.45)), marks)
     else:
         marks, rows = [*_response(positions[chosen], shown), *_rules("y", thresholds)], 5
         panel = Panel(Axis(getattr(bandit, "parameter", "")), Axis(label, limits=limits), marks)
-    return ArmsPicture(Figure("arms", "Rewards of the arms", [panel]), rows, high - low, cuts)
+    return ArmsPicture(Figure("rewards", "Rewards of the arms", [panel]), rows, high - low, cuts)
 
 
 def _first_cuts(feedback: Sequence[Stage], fitted: Sequence[Stage]) -> Cuts | None:
@@ -136,6 +141,18 @@ def _limits(laws: Sequence[Law], thresholds: Sequence[float]) -> tuple[float, fl
     low, high = min(ends), max(ends)
     margin = 0.05 * (high - low) or 0.5 * abs(low) or 0.5
     return low - margin, high + margin
+
+
+def _is_coin(law: Law) -> bool:
+    return law.atoms is not None and set(law.atoms[0]) <= {0, 1}
+
+
+def _chances(names: Sequence[str], chances: Floats, is_best: Sequence[bool]) -> Iterator[Mark]:
+    """One bar says all there is to say of a coin, and bars are easy to compare."""
+    for row, (name, chance, best) in enumerate(zip(names, chances, is_best, strict=True)):
+        colour: Colour = "accent" if best else "muted"
+        bar = Bars([row], [chance], width=0.6, horizontal=True, colour=colour, faint=not best)
+        yield replace(bar, name=name, in_legend=False)
 
 
 def _rows(

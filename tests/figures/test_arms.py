@@ -26,9 +26,17 @@ def test_shapes_are_the_densities_that_meet_the_thresholds(bandit, feedback, sd)
 
 
 def test_bars_are_in_proportion_to_probabilities():
-    first, _ = marks(arms_picture(Arms(arms=[Bernoulli(p=0.2), Bernoulli(p=0.5)])), Bars)
+    (first,) = marks(arms_picture(Arms(arms=[Bernoulli(p=0.2), Normal(mean=1)])), Bars)
     heights = first.base - first.value
     assert heights[0] / heights[1] == pytest.approx(4)
+
+
+def test_coins_are_bars_as_long_as_their_chances_until_a_threshold_needs_the_rewards():
+    coins = Arms(arms=[Bernoulli(p=0.2), Bernoulli(p=0.5)])
+    bars = marks(arms_picture(coins), Bars)
+    assert [(bar.value[0], bar.colour) for bar in bars] == [(0.2, "muted"), (0.5, "accent")]
+    (panel,) = arms_picture(coins, (Levels(thresholds=(0.5,)),)).figure.panels
+    assert panel.x.label.startswith("Reward")
 
 
 def test_five_stars_lie_at_the_thresholds_of_lloyd_and_max():
@@ -54,7 +62,7 @@ def test_many_arms_are_sampled_from_the_best_two_to_the_worst():
 
 def test_one_state_is_shown_at_a_time():
     picture = arms_picture(States.example(), table=1)
-    assert [point.x[0] for point in marks(picture, Points)] == [0.6, 0.5, 0.4]
+    assert [bar.value[0] for bar in marks(picture, Bars)] == [0.6, 0.5, 0.4]
 
 
 def test_a_response_curve_is_drawn_against_its_parameter():

@@ -5,20 +5,13 @@ from collections.abc import Callable, Sequence
 
 from ..description import Cell, Column, Table
 from ..intervals import margin, share_interval, writer
+from ..measures import MEANINGS, TITLES
 from .contest import Contest, Entrant
 from .findings import basis
 from .standings import Gap, Standing, standings
 
 Columns = list[tuple[Column, Sequence[Cell]]]
 
-_HEADINGS = {
-    "regret": ("Regret", "What was lost by not always pulling the best arm. Less is better."),
-    "reward": ("Reward", "The mean reward of a pull."),
-    "optimal": ("Best arm", "The share of pulls spent on a best arm."),
-    "error": ("Error", "The share of runs that gave a wrong answer, or none."),
-    "pulls": ("Pulls", "The mean pulls that a run spent."),
-    "unfinished": ("Unfinished", "The share of runs that reached the cap on pulls."),
-}
 _KEPT = "Events kept", "Logged events whose arm the policy also chose."
 _MARGIN = Column("± 95%", numeric=True, help="Half the width of the 95% interval.")
 _INTERVAL = Column("95% interval", numeric=True, help="Exact, so it holds at zero errors too.")
@@ -85,7 +78,9 @@ def _measure(
         for entrant, value in zip(entrants, values, strict=True)
     ]
     is_replay = not entrants[0].results.experiment.bandit.knows_means
-    title, help_ = _KEPT if is_replay and measure == "pulls" else _HEADINGS[measure]
+    title, help_ = (
+        _KEPT if is_replay and measure == "pulls" else (TITLES[measure], MEANINGS[measure])
+    )
     return Column(title, numeric=True, help=help_), cells
 
 

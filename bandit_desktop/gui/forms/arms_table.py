@@ -126,7 +126,7 @@ class _View(QTableView):
         self.setEditTriggers(self.EditTrigger.EditKeyPressed | self.EditTrigger.AnyKeyPressed)
         self.verticalHeader().hide()
         self.verticalHeader().setMinimumSectionSize(1)
-        self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 6)
+        self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 5)
         header = self.horizontalHeader()
         header.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
         header.setDefaultAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter)
@@ -231,4 +231,6 @@ class _Cells(QStyledItemDelegate):
         if isinstance(editor, TypedField) and editor.notation.is_list:
             area.setLeft(self._view.columnViewportPosition(1))
             area.setRight(self._view.viewport().width() - 1)
+        elif isinstance(editor, Menu):
+            area.setWidth(area.width() + 24)  # For its arrow.
         editor.setGeometry(area)

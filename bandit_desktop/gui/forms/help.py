@@ -1,5 +1,7 @@
 """What a policy does: its sentences, formula, settings and source."""
 
+import re
+
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QScrollArea, QWidget
 
@@ -9,6 +11,16 @@ from ...model.spec import hints
 from .formulas import Formula
 from .parts import GAP, Note, column
 
+#: The symbols that formulas share, by how they are written in LaTeX.
+_SYMBOLS = {
+    r"\ba_t\b": "aₜ is the arm chosen at step t",
+    r"\bp_a\b": "pₐ is the chance of choosing arm a",
+    r"\bq_a\b": "qₐ is the estimate of arm a’s mean",
+    r"\bn_a\b": "nₐ counts the observations of arm a",
+    r"\(r -": "r is the latest observation",
+    r"(?<![A-Za-z])K\b": "K is the number of arms",
+}
+
 
 class PolicyHelp(QScrollArea):
     def __init__(self) -> None:
@@ -17,8 +29,9 @@ class PolicyHelp(QScrollArea):
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.title, self.warning, self.words = Note("title"), Note("alert"), Note("")
         self.formula, self.settings, self.source = Formula(), Note(""), Note("muted")
-        parts = (self.title, self.warning, self.words, self.formula, self.settings, self.source)
-        layout = column(*parts, spacing=2 * GAP)
+        self.symbols = Note("")
+        parts = (self.title, self.warning, self.words, self.formula, self.symbols, self.settings)
+        layout = column(*parts, self.source, spacing=2 * GAP)
         layout.setContentsMargins(0, 0, GAP, 0)
         layout.addStretch(1)
         for note in (self.words, self.source):
@@ -30,11 +43,13 @@ class PolicyHelp(QScrollArea):
     def explain(
         self, kind: type[Policy], title: str = "", warning: str = "", start: Policy | None = None
     ) -> None:
-        """`start` holds the settings that the policy would be added with."""
+        """`start` holds the settings that the policy has, or would be added with."""
         self.title.say([title or kind.title])
         self.warning.say([warning])
         self.words.say([kind.help()])
         self.formula.show_formula(kind.formula)
+        used = [meaning for symbol, meaning in _SYMBOLS.items() if re.search(symbol, kind.formula)]
+        self.symbols.say([f"Here {'; '.join(used)}."] if used else [])
         self.settings.say(
             f"{field.title}{_value(getattr(start, name, None))}: {field.description}"
             for name, field in kind.model_fields.items()
@@ -62,8 +77,9 @@ class HelpDialog(QDialog):
         self.setLayout(layout)
         self.resize(560, 440)
 
-    def explain(self, kind: type[Policy]) -> None:
+    def explain(self, kind: type[Policy], policy: object) -> None:
+        """The policy gives the values of the settings, unless it is a draft with problems."""
         self.setWindowTitle(kind.title)
-        self.help.explain(kind)
+        self.help.explain(kind, start=policy if isinstance(policy, Policy) else None)
         self.show()
         self.raise_()

@@ -14,12 +14,15 @@ from ..draft import Mistyped
 
 _NUMBER = re.compile(r"([+-]?)([0-9.,' ]*[0-9][.,]?)(e[+-]?[0-9]{1,9})?")
 _GROUPED = re.compile(r"[1-9][0-9]{0,2}([.,' ])[0-9]{3}(\1[0-9]{3})*")
+_ROOT = re.compile(r"(?:√|sqrt) ?\(?([0-9]{1,9})\)?")
 _SAME_MARKS = str.maketrans({"−": "-", "’": "'", "_": "'"})
 
 
 def read_number(text: str, whole: bool = False) -> float:
     """Raises ValueError, with a cause that reads on from the name of a field."""
     text = " ".join(text.split())  # Spaces of every width become one kind.
+    if not whole and (root := _ROOT.fullmatch(text.lower())):
+        return math.sqrt(int(root[1]))
     match = _NUMBER.fullmatch(text.lower().translate(_SAME_MARKS))
     digits = match and _plain_digits(match[1], match[2], whole)
     if not match or not digits:
@@ -73,6 +76,8 @@ def read_numbers(text: str, whole: bool = False) -> tuple[float, ...]:
 
 def write_number(number: float) -> str:
     """The shortest text that reads back as exactly this number."""
+    if number == math.sqrt(2):  # The usual weight of a bonus.
+        return "√2"
     return re.sub(r"e\+?(-?)0*", r"e\1", repr(number).removesuffix(".0"))
 
 

@@ -16,7 +16,7 @@ from .parts import column
 if TYPE_CHECKING:
     from ..plots import FigureWidget
 
-_AXIS_HEIGHT, _ROW_HEIGHT = 52, 16
+_AXIS_LINES = 3.5  # Of text, for the ticks, the label and the margins.
 
 
 class Picture(QWidget):
@@ -43,7 +43,7 @@ class Picture(QWidget):
         self.background.run(partial(arms_picture, *self._wanted), self._draw)
 
     def _fit(self, rows: int) -> None:
-        self.setFixedHeight(_AXIS_HEIGHT + _ROW_HEIGHT * max(rows, 4))
+        self.setFixedHeight(round((_AXIS_LINES + max(rows, 4)) * self.fontMetrics().height()))
 
     def _draw(self, picture: ArmsPicture) -> None:
         if self.plot is None:

@@ -68,7 +68,8 @@ class PoliciesSection(Section):
             item.fold.setChecked(was_open or has_problems)
 
     def explain(self, index: int) -> None:
-        self.help_dialog.explain(class_of(self.list.entries[index], Policy))
+        entry = self.list.entries[index]
+        self.help_dialog.explain(class_of(entry, Policy), entry)
 
     @cached_property
     def help_dialog(self) -> HelpDialog:

@@ -33,7 +33,7 @@ class Section(Editor):
         self.body.setContentsMargins(GAP, 0, 0, 0)
         holder.setLayout(self.body)
         self.fold.toggled.connect(holder.setVisible)
-        self.setLayout(column(row(self.fold, *beside), holder, spacing=4))
+        self.setLayout(column(row(self.fold, *beside), holder, spacing=2))
         self.edited.connect(document.edit)
 
     def refresh(self) -> None:

@@ -138,6 +138,8 @@ class FeedbackSection(Section):
         self.stages.setVisible(bool(stages))
         _, bandit, feedback = footing(self.document)
         summary = describe(feedback).capitalize() if len(stages) < 2 else f"{len(stages)} stages"
+        if not stages and bandit.signal(()).is_binary:
+            summary = "As paid"  # Nobody would call a coin continuous.
         self.summary.setText("" if own else summary)
         self.thresholds.say([] if own else [_thresholds_text(bandit, feedback)])
         self.background.cancel()

@@ -134,6 +134,9 @@ def test_help_shows_the_formula_and_source(user, editor, qtbot):
     shown = editor.policies.help_dialog.help
     qtbot.waitUntil(lambda: bool(shown.formula.lines), timeout=60_000)
     assert Ucb1.source in shown.source.text()
+    assert "c = 1.41" in shown.settings.text()
+    assert "nₐ counts" in shown.symbols.text()
+    assert "number of arms" not in shown.symbols.text()
 
 
 @pytest.mark.parametrize("kind", Policy.kinds.values(), ids=lambda kind: kind.kind)

@@ -46,6 +46,12 @@ def watch_own(session, view, tmp_path, monkeypatch):
     return watch_own
 
 
+def test_help_is_about_the_policy_being_watched(view, press, qtbot, session):
+    press(Key.Key_Down, view.policy.menu)
+    qtbot.mouseClick(view.help, LEFT)
+    assert view.help_dialog.help.words.text() == session.experiment.policies[1].help()
+
+
 def test_keys_step_forward_and_back_to_the_same_moment(view, press):
     assert press(Key.Key_Home) == "Pull 1 of 200"
     first = view.why.text()

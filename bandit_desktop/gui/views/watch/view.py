@@ -1,5 +1,7 @@
 """One run, pull by pull."""
 
+from functools import cached_property
+
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtGui import QKeyEvent, QShowEvent
 from PySide6.QtWidgets import QApplication, QSizePolicy, QStackedWidget, QWidget
@@ -10,6 +12,7 @@ from ....model.experiment import Experiment
 from ....model.policies.absent import why_absent
 from ... import theme
 from ...forms import Choice, NumberField
+from ...forms.help import HelpDialog
 from ...forms.parts import GAP, Note, caption, column, row, tool
 from ...notice import Offer
 from ...plots import FigureWidget
@@ -34,6 +37,7 @@ class WatchView(View):
         self.policy = Choice()
         self.policy.menu.setAccessibleName("Policy")
         self.policy.menu.setMinimumContentsLength(20)
+        self.help = tool("help-circle-outline", "How this policy chooses", self._explain)
         self.run = NumberField(1, whole=True, least=1)
         self.run.setAccessibleName("Run")
         self.run.setFixedWidth(76)
@@ -76,8 +80,8 @@ class WatchView(View):
         self._stage.setLayout(stage)
         self._pages.addWidget(self.interlude)
         self._pages.addWidget(self._stage)
-        top = row(self.policy, theme.label("   Run", "muted"), self.previous_run, self.run)
-        for widget in (self.next_run, self.runs):
+        top = row(self.policy, self.help, theme.label("   Run", "muted"), self.previous_run)
+        for widget in (self.run, self.next_run, self.runs):
             top.addWidget(widget)
         top.addWidget(self.heading, 1)
         self.setLayout(whole := column(top, self._pages))
@@ -85,9 +89,16 @@ class WatchView(View):
         theme.styled(self, "paper")
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
 
+    @property
+    def _experiment(self) -> Experiment:
+        return self.session.results.experiment if self.session.results else self.session.experiment
+
+    @cached_property
+    def help_dialog(self) -> HelpDialog:
+        return HelpDialog(self)
+
     def refresh(self) -> None:
-        session, projector = self.session, self.projector
-        experiment = session.results.experiment if session.results else session.experiment
+        session, projector, experiment = self.session, self.projector, self._experiment
         self._offer(experiment)
         label = experiment.labels[self._policy]
         if absence := why_absent(experiment.policies[self._policy]):
@@ -149,6 +160,11 @@ class WatchView(View):
         self.heading.clear()
         self.interlude.say(text, offer, role)
         self._pages.setCurrentWidget(self.interlude)
+
+    def _explain(self) -> None:
+        policies = self._experiment.policies
+        policy = policies[min(self._policy, len(policies) - 1)]
+        self.help_dialog.explain(type(policy), policy)
 
     def _retry(self) -> None:
         self.projector.unload()
