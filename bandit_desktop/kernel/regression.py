@@ -9,61 +9,65 @@ from .compiling import Floats
 
 
 class Regressions(NamedTuple):
-    """Holds each arm's A = L L' as the Cholesky factor L, and z = L⁻¹ b.
+    """Holds each arm's A⁻¹ as R'R, with R lower triangular, and its coefficients A⁻¹ b.
 
-    Rotations fold each observation into both. Unlike updates of an inverse, they keep A positive
-    definite and do not let rounding errors grow. Arms come last, so that they share vector steps.
+    Updating this square root, and not the inverse itself, keeps A⁻¹ positive definite however long
+    the run. Arms come last in each array, so that one long vector loop serves them all.
     """
 
     origin: float  # Rewards are measured from here, so this is what is predicted at first.
-    factors: Floats  # By row, column and arm; the diagonal holds reciprocals.
-    targets: Floats  # z, by row and arm.
-    solved: Floats  # L⁻¹ x.
+    roots: Floats  # R by column, and then by row × K + arm.
+    coefficients: Floats  # By feature and arm.
+    whitened: Floats  # R x, by row × K + arm.
+    gain: Floats  # A⁻¹ x.
     means: Floats  # x' A⁻¹ b, at the last context.
     variances: Floats  # x' A⁻¹ x.
-    residual: Floats
 
     @classmethod
     def prior(cls, arms: int, size: int, ridge: float, origin: float) -> "Regressions":
-        factors = np.repeat(np.eye(size)[:, :, None] / math.sqrt(ridge), arms, axis=2)
-        (targets, solved), (means, variances) = np.zeros((2, size, arms)), np.zeros((2, arms))
-        return cls(origin, factors, targets, solved, means, variances, np.zeros(size))
+        roots = np.repeat(np.eye(size) / math.sqrt(ridge), arms, axis=1)
+        shapes = (size, arms), size * arms, size, arms, arms
+        return cls(origin, roots, *map(np.zeros, shapes))
 
     def predict(self, context: Floats) -> None:
-        factors, solved, arms = self.factors, self.solved, len(self.means)
+        for arm in range(len(self.means)):
+            mean = self.origin
+            for feature in range(len(context)):
+                mean += context[feature] * self.coefficients[feature, arm]
+            self.means[arm] = mean
+
+    def predict_with_variances(self, context: Floats) -> None:
+        self.predict(context)
+        arms, whitened = len(self.means), self.whitened
+        for place in range(len(whitened)):
+            whitened[place] = context[0] * self.roots[0, place]
+        for column in range(1, len(context)):
+            x = context[column]
+            for place in range(column * arms, len(whitened)):
+                whitened[place] += x * self.roots[column, place]
         for arm in range(arms):
-            self.means[arm], self.variances[arm] = self.origin, 0.0
-        for row in range(len(context)):
-            for arm in range(arms):
-                solved[row, arm] = context[row]
-            for column in range(row):
-                for arm in range(arms):
-                    solved[row, arm] -= factors[row, column, arm] * solved[column, arm]
-            for arm in range(arms):
-                value = solved[row, arm] = solved[row, arm] * factors[row, row, arm]
-                self.means[arm] += value * self.targets[row, arm]
-                self.variances[arm] += value * value
+            variance = 0.0
+            for row in range(len(context)):
+                variance += whitened[row * arms + arm] ** 2
+            self.variances[arm] = variance
 
     def fit(self, arm: int, context: Floats, reward: float) -> None:
-        size, residual = len(context), self.residual
-        reward -= self.origin
-        for row in range(size):
-            residual[row] = context[row]
-        for column in range(size):
-            tangent = residual[column] * self.factors[column, column, arm]
-            cosine = 1 / math.sqrt(1 + tangent * tangent)
-            self.factors[column, column, arm] *= cosine
-            for row in range(column + 1, size):
-                entry = self.factors[row, column, arm]
-                self.factors[row, column, arm] = cosine * (entry + tangent * residual[row])
-                residual[row] = cosine * (residual[row] - tangent * entry)
-            target = self.targets[column, arm]
-            self.targets[column, arm] = cosine * (target + tangent * reward)
-            reward = cosine * (reward - tangent * target)
+        """Fold in one observation, by a rotation for each row of R."""
+        roots, gain, error, scale = self.roots, self.gain, reward - self.origin, 1.0
+        for row in range(len(context)):
+            place, whitened, gain[row] = row * len(self.means) + arm, 0.0, 0.0
+            for column in range(row + 1):
+                whitened += roots[column, place] * context[column]
+            lean, grown = whitened / scale, scale + whitened * whitened
+            shrink, scale = math.sqrt(scale / grown), grown
+            for column in range(row + 1):
+                entry = roots[column, place]
+                roots[column, place] = shrink * (entry - lean * gain[column])
+                gain[column] += whitened * entry
+            error -= context[row] * self.coefficients[row, arm]
+        for feature in range(len(context)):
+            self.coefficients[feature, arm] += gain[feature] * (error / scale)
 
     def means_at(self, contexts: Floats) -> Floats:
         """Predictions by context and arm. Plain Python."""
-        upper, diagonal = self.factors.T.copy(), np.arange(len(self.residual))
-        upper[:, diagonal, diagonal] = 1 / upper[:, diagonal, diagonal]
-        coefficients = np.linalg.solve(upper, self.targets.T[:, :, None])[:, :, 0]
-        return np.asarray(self.origin + contexts @ coefficients.T)
+        return self.origin + contexts @ self.coefficients

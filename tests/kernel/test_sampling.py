@@ -57,7 +57,7 @@ def winners(beliefs, successes, failures, rng):
 def choices(scores, urn, rng):
     for arm in range(len(scores)):
         urn.reweigh(arm, scores[arm])
-    return np.array([[argmax(scores, rng), urn.pick(rng)] for _ in range(DRAWS)]).T
+    return np.array([(argmax(scores, rng), urn.pick(rng)) for _ in range(DRAWS)]).T
 
 
 def fits(draws, probabilities):

@@ -199,7 +199,7 @@ def test_regressions_keep_their_accuracy_over_ten_million_observations():
         for _ in range(1000):
             for row in range(len(rewards)):
                 model.fit(0, contexts[row], rewards[row])
-        model.predict(contexts[0])
+        model.predict_with_variances(contexts[0])
 
     rng = np.random.default_rng(1)
     contexts = rng.normal(size=(10_000, 4))

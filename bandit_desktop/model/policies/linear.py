@@ -49,7 +49,7 @@ class LinUcbRule(NamedTuple):
     bounds: Floats
 
     def select(self, seen: Seen, rng: Random) -> int:
-        self.model.predict(seen.context)
+        self.model.predict_with_variances(seen.context)
         for arm in range(len(self.bounds)):
             bonus = self.alpha * math.sqrt(self.model.variances[arm])
             self.bounds[arm] = self.model.means[arm] + bonus
@@ -97,7 +97,7 @@ class LinearThompsonRule(NamedTuple):
     draws: Floats
 
     def select(self, seen: Seen, rng: Random) -> int:
-        self.model.predict(seen.context)
+        self.model.predict_with_variances(seen.context)
         for arm in range(len(self.draws)):
             deviation = self.v * math.sqrt(self.model.variances[arm])
             self.draws[arm] = self.model.means[arm] + deviation * rng.normal()

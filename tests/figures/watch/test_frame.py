@@ -107,7 +107,7 @@ def test_ten_thousand_arms_are_cut_down_to_those_that_matter():
 
 
 def test_a_policy_blind_to_the_context_learns_one_region():
-    regions = frame_of(experiment(bandit={"kind": "rings"}), 100).context
+    regions = frame_of(experiment(bandit={"kind": "rings", "count": 3}), 100).context
     learned, true = (m.values for m in regions.marks() if isinstance(m, Regions))
     assert len(np.unique(learned)) == 1
     assert (true[30, 30], true[0, 0]) == (0, 2)
