@@ -5,6 +5,9 @@ import threading
 from pathlib import Path
 
 from ..engine.children import Child, Interrupted, SimulationError
+from ..engine.lane import Blueprint, Lane
+from ..engine.rehearsal import refuse_silent_mistakes
+from ..model.bandits import Bandit
 from ..model.experiment import Experiment
 from ..model.policies import Policy
 from ..model.policies.own import PolicySource
@@ -40,5 +43,7 @@ def load_policies(path: Path | str) -> list[type[Policy]]:
 def _try_out(source: PolicySource) -> None:
     for kind in source.execute():
         goal = kind.goals[0].example()
+        bandit = Bandit.kinds["linear" if kind.needs_context else "arms"].example()
         with contextlib.suppress(InvalidExperiment):  # It may be meant for other bandits.
-            Experiment.example().replace(goal=goal, policies=[kind.example()])
+            trial = Experiment(goal=goal, bandit=bandit, policies=(kind.example(),))
+            refuse_silent_mistakes(Lane(Blueprint(trial, 0, has_curves=False), range(1)))
