@@ -1,7 +1,7 @@
 """Confidence intervals over runs, and numbers written to the digits that they deserve."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 import numpy as np
 import scipy
@@ -44,3 +44,10 @@ def writer(values: ArrayLike, margins: ArrayLike = ()) -> Callable[[float], str]
 
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def listing(names: Sequence[str], joint: str = "and", most: int = 6) -> str:
+    """Such as "a, b and c", or "a, b and 7 more"."""
+    if len(names) > most:
+        names = [*names[: most - 1], f"{len(names) - most + 1:,} more"]
+    return f" {joint} ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))

@@ -1,4 +1,4 @@
-"""What observed ratings say about the arms, and how many more would settle the matter."""
+"""What observed ratings say about the arms' true means."""
 
 import math
 from collections.abc import Sequence
@@ -12,13 +12,13 @@ from numpy.typing import ArrayLike
 from ..kernel.compiling import Floats, Ints
 from ..model.bandits import Arms, Bandit, Replay
 from ..model.bandits.stationary import copies
-from ..model.distributions import Categorical, Observed
+from ..model.distributions import Observed
+from ..model.feedback import Levels
 from ..model.laws import Listed
-from .planner import Need, Question, plan
-from .solving import crossing
 
 SURE = 0.95
 _IN_THE_RUNNING = 0.99
+_RARE = 0.001
 _FINEST = 0.004  # The most chance that one step of the integration may hold.
 
 
@@ -97,6 +97,24 @@ class Evidence:
         size = min(math.sqrt(law.variance) / 20, (law.expectation - law.support[0]) / 10)
         return float(f"{size:.1g}")
 
+    @cached_property
+    def outlier(self) -> float | None:
+        """A value that the leaders seldom get, and that yet makes most of their variance."""
+        values, weights = self.typical.atoms
+        parts = weights * (values - self.typical.expectation) ** 2
+        most = parts.argmax()
+        is_outlier = len(values) > 2 and weights[most] < _RARE and 2 * parts[most] > parts.sum()
+        return float(values[most]) if is_outlier else None
+
+    @property
+    def suits_likes(self) -> bool:
+        """Whether the ratings are finer than likes, and tell what likes would cost."""
+        return len(self.typical.values) > 2 and self.outlier is None
+
+    def leader_through(self, levels: Levels) -> int:
+        """The arm with the highest mean rating, had its rewards been given at these levels."""
+        return int(np.argmax([levels.seen(arm).expectation for arm in self.arms]))
+
 
 @lru_cache(2)
 def evidence_of(bandit: Bandit) -> Evidence | None:
@@ -152,56 +170,15 @@ def _chances(beliefs: Floats, repeats: Ints) -> Floats:
     return np.asarray(chances / chances.sum())
 
 
-@dataclass(frozen=True)
-class Shortfall:
-    """What one way of rating would take."""
-
-    need: Need
-    more: int | None  # Ratings still to collect, over all the contenders.
-
-
-def shortfalls(evidence: Evidence, difference: float, error: float) -> list[Shortfall]:
-    """For the ratings as collected, and then as stars and likes if those are coarser.
-
-    Each contender gets enough ratings that, but for the chance of error, no arm which is worse than
-    the best by the difference ends up ahead. The ratings so far count, since finer ones can be
-    made coarser. The difference must be less than the evidence's `room`.
-    """
-    law, counts = evidence.typical, evidence.counts[evidence.contenders]
-    # Towards the middle of the scale, where there is room, and ratings vary more.
-    is_low = 2 * law.expectation < sum(law.support)
-    means = law.expectation, law.expectation + (difference if is_low else -difference)
-    first, second = (_tilted(law, mean) for mean in means)
-    question = Question(first=first, second=second, error=error / (len(counts) - 1))
-    return [
-        Shortfall(need, need.ratings and sum(max(need.ratings - n, 0) for n in counts.tolist()))
-        for need in plan(question)
-        if not need.pair.levels or len(need.pair.levels.scores) < len(first.values)
-    ]
-
-
-def _tilted(law: Listed, mean: float) -> Categorical:
-    """The law with this mean, on the same values, that is hardest to tell from the given one."""
-    values, weights = law.atoms
-    scores = (values - mean) / np.ptp(values)
-
-    def probabilities(tilt: float) -> Floats:
-        return np.asarray(scipy.special.softmax(np.log(weights) + math.sinh(tilt) * scores))
-
-    tilt = crossing(lambda tilt: -float(probabilities(tilt) @ scores), -60, 60, 1e-15)
-    return Categorical(
-        values=tuple(values.tolist()), probabilities=tuple(probabilities(tilt).tolist())
-    )
-
-
 def replay_se(bandit: Replay, mean: ArrayLike, kept: ArrayLike) -> Floats:
     """How far a policy's mean reward on so many kept events may be from that on another log.
 
     All runs share the one log, so more runs do not shrink this.
     """
-    signal, kept = bandit.signal(()), np.maximum(kept, 1)
-    if signal.is_binary:  # With two more of each outcome, so that none at all is not certainty.
-        low, span = signal.bounds()
-        share = (np.subtract(mean, low) / span * kept + 2).clip(0, kept + 4) / (kept + 4)
-        return np.asarray(span * np.sqrt(share * (1 - share) / kept))
-    return np.asarray(signal.noise_scale / 2 / np.sqrt(kept))
+    signal = bandit.signal(())
+    # The posterior's, so that no clicks at all is not certainty.
+    variance: ArrayLike = max(arm.predicted.variance for arm in bandit.arms)
+    if signal.is_binary:  # A mixture of arms may vary more than any of them.
+        own = np.subtract(mean, signal.low) * np.subtract(signal.high, mean)
+        variance = np.maximum(variance, own)
+    return np.asarray(np.sqrt(variance / np.maximum(kept, 1)))

@@ -1,4 +1,8 @@
+import re
+
+import numpy as np
 import pytest
+from scipy import stats
 
 from bandit_desktop.figures.data import data_page
 from bandit_desktop.model.experiment import Experiment
@@ -32,6 +36,40 @@ def test_doubt_is_a_warning():
 def test_only_coarser_ratings_are_offered():
     plan = page((1, 2, 3), (30, 30, 40), (35, 30, 35), difference=0.1).tables[0]
     assert [row[0].text for row in plan.rows] == ["As collected", "Likes"]
+
+
+def test_fine_ratings_get_a_choice_between_likes_and_stars():
+    values = np.linspace(-5, 5, 81)
+    counts = [np.round(1e5 * stats.norm.pdf(values, m)).astype(int).tolist() for m in (0, 0.02)]
+    advice = page(values.tolist(), *counts).findings[-1].sentence
+    ratio = re.search(r"Choose 5 stars, unless likes would bring over (\S+) times", advice)[1]
+    assert float(ratio) == pytest.approx(np.pi / 2 / 1.0904, abs=0.015)
+    assert advice.endswith("B comes first either way.")
+
+
+def test_likes_will_do_where_ratings_are_all_or_nothing():
+    found = page((1, 2, 3), (500, 1, 500), (480, 1, 520))
+    assert "Likes will do" in found.findings[-1].sentence
+
+
+def test_a_scale_that_changes_the_winner_is_a_warning():
+    # A's mean is 1.9 and B's 1.85, but 50% of A's ratings are above 1, and 55% of B's.
+    *_, advice, warning = page((1, 2, 3), (500, 100, 400), (450, 250, 300)).findings
+    assert warning.is_warning
+    assert warning.sentence.startswith("With likes, B would be rated highest")
+    assert "either way" not in advice.sentence
+
+
+def test_an_outlier_is_named_and_no_scale_is_fitted_to_it():
+    found = page((0, 1, 2, 9000), (4000, 3000, 3000, 1), (4000, 3000, 3000, 0))
+    assert found.findings[-1].is_warning
+    assert "A rare value near 9,000" in found.findings[-1].sentence
+    assert len(found.tables[0].rows) == 1
+
+
+def test_enough_ratings_decide_even_a_near_tie():
+    found = page((0, 1), (50_000, 50_000), (49_990, 50_010), difference=0.02)
+    assert found.findings[-1].sentence.endswith("B is best, or too close to matter.")
 
 
 @pytest.mark.parametrize(

@@ -75,7 +75,7 @@ def test_from_a_file_of_ratings_to_a_report(qtbot, window, session, settle, said
     type_in(view.difference, "2")
     settle(session, view)
     assert "a difference of 2," in view.answer.findings[0].sentence
-    collected, stars, likes = (row[2].value for row in view.needs.table.rows)
+    collected, stars, likes = (row[3].value for row in view.needs.table.rows)
     assert 0 < collected < stars < likes
     assert view.page().tables[0].rows == view.needs.table.rows
 
@@ -95,6 +95,26 @@ def test_from_a_file_of_ratings_to_a_report(qtbot, window, session, settle, said
     assert all(words in report for words in ("Even split", "Chance of being best", "Airy"))
 
 
+def test_the_planner_starts_from_the_data_tabs_question(paste, window, session, settle):
+    session.run_if_quick = lambda: None
+    click(paste((RESOURCES / "tables" / "designs.csv").read_text()).import_button)
+    for difference in ("2", "3"):
+        settle(session, data := window.tabs.show_view("Data"))
+        type_in(data.difference, difference)
+        settle(session, data)
+        planner = window.tabs.show_view("Feedback cost")
+        planner.simulate.setChecked(False)
+        settle(session, planner)
+        assert f"an arm like your leaders over one {difference} worse" in planner.headline.text()
+        planned, needed = (table.table.rows for table in (planner.table, data.needs))
+        assert [row[-1].value for row in planned] == pytest.approx(
+            [row[-1].value for row in needed], abs=0.02
+        )
+    planner.controls.edit(("second",), {"kind": "normal", "mean": 40, "sd": 20})
+    settle(session, planner)
+    assert "your leaders" not in planner.headline.text()
+
+
 def test_enter_imports(paste, session):
     dialog = paste("arm,reward\nA,1\nB,0\nA,0\nB,1")
     (cancel,) = (b for b in dialog.findChildren(QPushButton) if "Cancel" in b.text())
@@ -106,6 +126,7 @@ def test_enter_imports(paste, session):
 def test_a_question_is_answered_in_the_form(paste, said):
     dialog = paste("version\trounds\tkept\nA\t3\tTRUE\nB\t8\tFALSE\nA\t1\t??\nB\t2\tTRUE")
     assert "could be rounds or kept" in said(dialog)
+    assert dialog.focusWidget() is dialog.form.menus["reward"]
     choose(dialog.form.menus["reward"], "kept")
     assert "Row 4, column kept: “??” is not a number" in said(dialog)
     assert not dialog.import_button.isEnabled()
@@ -131,10 +152,11 @@ def test_shape_levels_and_header_can_be_corrected(paste, said, session, window):
     assert dialog.isVisible()
 
 
-def test_a_log_is_replayed_with_the_ticked_context(paste, said, session):
+def test_a_log_is_replayed_with_the_ticked_context(paste, said, session, window):
     dialog = paste((RESOURCES / "tables" / "banners.csv").read_text())
     click(dialog.form.replay, QPoint(8, 8))
     said(dialog)
+    assert [dialog.form.ticks.isRowHidden(row) for row in range(3)] == [False, True, True]
     dialog.form.ticks.setCurrentRow(0)
     QTest.keyClick(dialog.form.ticks, Qt.Key.Key_Space)
     assert "4,500 events" in said(dialog)
@@ -142,6 +164,7 @@ def test_a_log_is_replayed_with_the_ticked_context(paste, said, session):
     click(dialog.import_button)
     assert sorted(session.experiment.bandit.states) == ["device = desktop", "device = phone"]
     assert session.is_modified
+    assert window.tabs.current_view().title == "Compare"
 
 
 def test_unsaved_work_is_not_replaced_unasked(paste, window, session):

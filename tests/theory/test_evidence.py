@@ -2,9 +2,10 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from bandit_desktop.model.bandits import Arms
+from bandit_desktop.model.bandits import Arms, Replay
 from bandit_desktop.model.distributions import Observed
-from bandit_desktop.theory.evidence import evidence_of, shortfalls
+from bandit_desktop.theory.evidence import evidence_of, replay_se
+from bandit_desktop.theory.shortfall import shortfalls
 
 
 def evidence(values, *counts):
@@ -72,3 +73,10 @@ def test_more_contenders_need_more_each():
     two, ten = (shortfalls(evidence((0, 1), *[(50, 50)] * k), 0.02, 0.05)[0] for k in (2, 10))
     ratio = (stats.norm.ppf(0.05 / 9) / stats.norm.ppf(0.05)) ** 2
     assert ten.need.ratings / two.need.ratings == pytest.approx(ratio, rel=0.01)
+
+
+def test_a_replays_doubt_follows_the_logs_rates_even_before_the_first_click():
+    arms = [Observed(values=(0, 1), counts=(10_000 - clicks, clicks)) for clicks in (100, 0)]
+    log = Replay.from_data({"digest": "0" * 20, "arms": arms})
+    assert replay_se(log, 0, 12) == pytest.approx(stats.binom.std(12, 0.01) / 12, rel=0.01)
+    assert replay_se(log, 0.5, 100) == pytest.approx(0.05)

@@ -11,6 +11,7 @@ from ...theory.planner import Need, Question
 from ...theory.sign import MOST_RATINGS
 from ...theory.sums import Chance
 from ..description import Cell, Column, Finding, Table
+from ..intervals import listing
 from .wording import EQUAL_SHARES, ERROR, RATINGS, chance_text, colour_of, extra_text
 
 _PHRASES = {"Continuous": "continuous feedback", "My thresholds": "your thresholds"}
@@ -23,11 +24,10 @@ def findings(question: Question, needs: Sequence[Need]) -> list[Finding]:
     warnings = [Finding(_failure(question, need), True) for need in needs if not need.ratings]
     if clauses := [_clause(need) for need in needs if need.ratings]:
         clauses[0] = clauses[0].replace(" with ", " ratings per arm with ", 1)
-        listing = " and ".join(filter(None, [", ".join(clauses[:-1]), clauses[-1]]))
         error = chance_text(Chance(math.log(question.error)))
         is_named = question.first.name and question.second.name
         aim = "pick {} over {}".format(*question.names) if is_named else "find the better arm"
-        answer = f"To {aim} with a chance of error of {error}, you need {listing}."
+        answer = f"To {aim} with a chance of error of {error}, you need {listing(clauses)}."
         return [
             *warnings,
             Finding(answer.replace(" 1 ratings", " 1 rating")),
@@ -61,7 +61,7 @@ def _notes(question: Question, needs: Sequence[Need]) -> Iterator[Finding]:
     arms = question.pair.better, question.pair.worse
     is_observed = any(isinstance(arm, Observed) for arm in (question.first, question.second))
     if _is_down_to_shape(needs):
-        advice = " The Data view gives the costs for arms of one shape." * is_observed
+        advice = " To choose a scale for other arms, go by the Data tab." * is_observed
         yield Finding(
             "These costs hold for this pair alone: the arms differ in shape, and ratings answer to "
             f"that as well as to their means.{advice}",

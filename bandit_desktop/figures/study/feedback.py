@@ -11,6 +11,7 @@ from ...model.experiment import Experiment
 from ...model.policies.base import Scaled
 from ...model.studies import FeedbackStudy
 from ...theory.distortion import guarantee_note, reversal
+from ...theory.evidence import evidence_of
 from ..description import (
     Axis,
     Band,
@@ -28,7 +29,7 @@ from ..description import (
     Rule,
     Table,
 )
-from ..intervals import share_interval
+from ..intervals import listing, share_interval
 from .cost import Cost
 from .measures import TITLES, axis_of, cell, interval
 from .options import Option
@@ -66,10 +67,6 @@ def cost_text(cost: Cost) -> str:
     if not has_low:
         ends = f"{high} or less" if has_high else "no interval"
     return f"{_digits(cost.ratio)}× ({ends})"
-
-
-def _listed(parts: Sequence[str]) -> str:
-    return " and ".join(filter(None, [", ".join(parts[:-1]), parts[-1]]))
 
 
 def _digits(ratio: float) -> str:
@@ -111,13 +108,14 @@ class _Shown:
                 for name, option in zip(self.names, self.options, strict=True)
                 if (sample := option.sample(self.score, policy)).runs and self.score == "error"
             ]
-            told = f" It errs {_listed(scores)}." if scores else ""
+            told = f" It errs {listing(scores, most=len(scores))}." if scores else ""
             return Finding(f"No cost can be given for {label}: {remark}.{told}")
         parts[0] = parts[0].replace(" with “", f" {_UNITS[self.score]} with “", 1)
+        told = listing(parts, most=len(parts))
         if self.score == "error":
-            return Finding(f"To err as rarely as with {first}, {label} needs {_listed(parts)}.")
+            return Finding(f"To err as rarely as with {first}, {label} needs {told}.")
         verb = "needs" if self.score == "pulls" else "has"
-        return Finding(f"Against {first}, {label} {verb} {_listed(parts)}.")
+        return Finding(f"Against {first}, {label} {verb} {told}.")
 
     def cautions(self) -> list[Finding]:
         experiments, findings = [option.experiment for option in self.options], []
@@ -140,6 +138,8 @@ class _Shown:
                 "policy makes better use of them, or that they favour the best arm's shape, so it "
                 "may not carry over to other policies or arms."
             )
+            if evidence_of(self.experiment.bandit):
+                sentence += " To choose a scale for other arms, go by the Data tab."
             findings.append(Finding(sentence))
         notes = dict.fromkeys(map(guarantee_note, experiments))
         return findings + [Finding(note) for note in notes if note]

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from ...figures.intervals import counted
+from ...figures.intervals import counted, listing
 from ...model.bandits import Arms, Replay
 from ...model.distributions import Observed
 from ...model.experiment import Experiment
@@ -19,7 +19,6 @@ from .ratings import columns_of, ratings_of
 from .reading import Reading
 from .scanning import Progress
 from .table import Table
-from .words import listing
 
 _EVEN_SPLIT = {"kind": "uniform", "label": "Even split"}
 _MANY_ARMS = 300  # Past this, policies that weigh every arm at every pull are no longer quick.
@@ -91,7 +90,8 @@ def _round(number: float) -> int:
 
 
 def _runs(decisions: int, arms: int) -> int:
-    return min(max(_round(_WORK / (decisions * (arms + 5))), 10), 1000)
+    affordable = _WORK / (decisions * (arms + 5))
+    return min(max(int(float(f"{affordable:.1g}")), 10), 1000)
 
 
 def _simulating(arms: list[Observed], total: int) -> dict[str, Any]:

@@ -7,6 +7,7 @@ from typing import NoReturn
 
 import numpy as np
 
+from ...figures.intervals import listing
 from ..errors import FileError
 from . import words
 from .layout import Layout, Question, Shape
@@ -43,7 +44,7 @@ class _Proposal:
 
     def _ask(self, cause: str, options: str, choices: Sequence[Profile] = ()) -> NoReturn:
         if names := [self.table.names[choice.column] for choice in choices]:
-            cause += f" It could be {words.listing(names, 'or', 8)}."
+            cause += f" It could be {listing(names, 'or', 8)}."
         raise Question(self.table.source, cause, options, self.layout)
 
     def _choose(self, field: str, question: str, *tiers: Sequence[Profile]) -> None:
@@ -169,7 +170,7 @@ class _Proposal:
         self.layout = replace(self.layout, levels=self.layout.levels or self._levels())
         if len(self.layout.levels) < 2:
             parts = self._parts_of_a_total() or [c for c in self._measures if c.is_whole]
-            names = words.listing([self.table.names[part.column] for part in parts], most=11)
+            names = listing([self.table.names[part.column] for part in parts], most=11)
             cause = "Which rating does each column count? Two or more are needed"
             self._ask(
                 f"{cause}, from {names}." if names else f"{cause}.", "--level COLUMN=VALUE for each"

@@ -4,14 +4,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ...figures.intervals import counted
+from ...figures.intervals import counted, listing
 from ...kernel.compiling import Floats, Ints
 from ...model.distributions import MOST_ARMS
 from ..errors import FileError
 from .layout import Layout, Shape
 from .reading import Reading
 from .scanning import Cells
-from .words import TOTAL, listing, plain
+from .words import TOTAL, plain
 
 _MOST_COUNT = 10**12
 

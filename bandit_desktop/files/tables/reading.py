@@ -5,14 +5,14 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ...figures.intervals import counted
+from ...figures.intervals import counted, listing
 from ...kernel.compiling import Flags, Floats, Ints
 from ..errors import FileError
 from .layout import Layout, Mark, Question
 from .numbers import BAD, BLANK, MARKS, ambiguous, decimal_marks, number, numbers
 from .scanning import Cells, Progress, scan
 from .table import Table
-from .words import listing, tidy
+from .words import tidy
 
 _SCANNING = 0.75  # Its share of the work.
 

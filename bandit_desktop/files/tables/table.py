@@ -10,10 +10,11 @@ from functools import cached_property
 from itertools import islice
 from typing import Any
 
+from ...figures.intervals import listing
 from ...model.distributions import MOST_ARMS
 from ..errors import FileError
 from .numbers import BAD, number
-from .words import ROLES, levels_named, listing, plain, tidy
+from .words import ROLES, levels_named, plain, tidy
 
 Row = list[str]
 

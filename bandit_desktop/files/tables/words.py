@@ -18,12 +18,6 @@ def plain(name: str) -> str:
     return " ".join(re.findall(r"[^\W_]+", re.sub("[\u0300-\u036f]", "", spaced).casefold()))
 
 
-def listing(names: Sequence[str], joint: str = "and", most: int = 6) -> str:
-    if len(names) > most:
-        names = [*names[: most - 1], f"{len(names) - most + 1:,} more"]
-    return f" {joint} ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
-
-
 def _named(words: str, before: str = "", after: str = "", ending: str = "s?") -> re.Pattern[str]:
     return re.compile(f"(?:(?:{before}) ?)?(?:{'|'.join(words.split())}){ending}(?: ?(?:{after}))?")
 

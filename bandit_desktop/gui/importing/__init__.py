@@ -7,6 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFileDialog, QWidget
 
 from ...files.tables import SUFFIXES
+from ...model.bandits import Replay
 from ...model.experiment import Experiment
 from ..session import Session
 from ..window.saving import Saver
@@ -31,7 +32,7 @@ def import_table(
 
     def take(experiment: Experiment) -> None:
         session.open(experiment, is_saved=False)
-        session.view_requested.emit("Data")
+        session.view_requested.emit("Compare" if isinstance(experiment.bandit, Replay) else "Data")
         session.run_if_quick()
 
     saver = window.findChild(Saver)  # It asks before unsaved work is replaced.

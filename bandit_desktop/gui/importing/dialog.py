@@ -61,6 +61,7 @@ class ImportDialog(QDialog):
         self.setWindowTitle(f"Import {source.name if isinstance(source, Path) else 'pasted data'}")
         self._source, self._background, self._attempt = source, Background(self), _Attempt()
         self._table: Table | None = None
+        self._given = Layout()
         self._imported: Imported | None = None
         self.form, self.preview = LayoutForm(), Preview()
         self.form.edited.connect(self._propose)
@@ -146,6 +147,7 @@ class ImportDialog(QDialog):
         self._propose(Layout())
 
     def _propose(self, given: Layout) -> None:
+        self._given = given
         if table := self._table:
             self._show_layout(given)
             self._start(lambda attempt: propose(table, given), partial(self._read, table))
@@ -169,6 +171,8 @@ class ImportDialog(QDialog):
             raise error
         if isinstance(error, Question) and error.layout:
             self._show_layout(error.layout)
+            if self._given == Layout():  # Later, the focus is the user's own.
+                self.form.focus_question()
         # A cause may be written to follow the file's name.
         goes_on = error.cause.startswith(("is ", "has ", "cannot ", "unpacks "))
         text = f"This table {error.cause}" if goes_on else error.cause

@@ -1,6 +1,6 @@
 """The form in which a proposed layout is corrected."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import pairwise
@@ -119,11 +119,18 @@ class LayoutForm(QWidget):
         self._prompt.setVisible(bool(prompt))
         self.ticks.setAccessibleName(prompt)
         self.ticks.setVisible(shape is Shape.WIDE or layout.replay)
-        self.ticks.display(layout.arms or layout.context)
+        self.ticks.display(layout.arms or layout.context, {layout.arm, layout.reward})
         self.levels.setVisible(shape is Shape.LEVELS)
         self.levels.display(dict(layout.levels))
         self.decimal.setCurrentIndex(list(_DECIMALS.values()).index(layout.decimal))
         self.skips.setChecked(layout.skips_bad_cells)
+
+    def focus_question(self) -> None:
+        """Go to the first menu that still needs a choice."""
+        for menu in (self.shape, *self.menus.values()):
+            if menu.isVisible() and menu.currentIndex() < 0:
+                menu.setFocus()
+                return
 
     def _edit(self, **changes: Any) -> None:
         self.edited.emit(replace(self._shown, **changes))
@@ -146,15 +153,22 @@ class _Ticks(QListWidget):
         super().__init__()
         self.setUniformItemSizes(True)
         self._ticked: set[int] = set()
+        self._hidden: set[int] = set()
 
     def offer(self, names: Sequence[str]) -> None:
         with QSignalBlocker(self):
             self.clear()
             self.addItems(names)
         self._ticked = set(range(len(names)))  # So that every item gets its box.
-        self.display(())
+        self._hidden = set()
+        self.display((), ())
 
-    def display(self, columns: Sequence[int]) -> None:
+    def display(self, columns: Sequence[int], taken: Collection[int | None]) -> None:
+        """Columns that have another role are not offered."""
+        hidden = {place for place in taken if place is not None and place not in columns}
+        for place in hidden ^ self._hidden:
+            self.setRowHidden(place, place in hidden)
+        self._hidden = hidden
         wanted, states = set(columns), (Qt.CheckState.Unchecked, Qt.CheckState.Checked)
         with QSignalBlocker(self):
             for place in wanted ^ self._ticked:

@@ -18,6 +18,8 @@ from ..plots import FigureWidget, FindingsPane, TableWidget
 from ..session import Session
 from .base import View
 
+Asked = tuple[float | None, float]  # The smallest difference, if one is chosen, and the error.
+
 _SHAPES = (
     "Import a CSV file or a workbook, drop one on this window, or paste cells from a spreadsheet. "
     "It may have a row for each event, a row of counts for each arm, or a column for each arm."
@@ -42,7 +44,7 @@ class DataView(View):
         self.difference = _field("Smallest difference worth detecting", 1, least=1e-30, most=1e30)
         self.error = _field("Chance of error", 100 * RISK, least=0.001, most=49)
         self._units = theme.label()
-        self.answer, self.needs = FindingsPane(most_lines=4), TableWidget()
+        self.answer, self.needs = FindingsPane(most_lines=6), TableWidget()
         self.import_button = theme.styled(QPushButton("Import a table…"), "primary")
         self.paste_button = QPushButton("Paste")
         self._waiting = theme.label("Weighing the evidence…", "muted")
@@ -127,14 +129,20 @@ class DataView(View):
         self._plan()
 
     @property
-    def question(self) -> tuple[float, float]:
-        """The difference and the chance of error that the reader has asked about."""
+    def question(self) -> Asked:
+        """What the reader has asked about the open experiment's data."""
+        if self._evidence and self._bandit is self.session.experiment.bandit:
+            return self._asked
+        return None, RISK
+
+    @property
+    def _asked(self) -> tuple[float, float]:
         return self.difference.value / self._unit, self.error.value / 100
 
     def _plan(self) -> None:
         if self._evidence:
             self._background.newest(
-                partial(plan_page, self._evidence, *self.question), self._show_plan
+                partial(plan_page, self._evidence, *self._asked), self._show_plan
             )
 
     def _show_plan(self, page: Page) -> None:
@@ -154,8 +162,13 @@ class DataView(View):
         return super().is_settled and not self._background.is_busy
 
     def page(self) -> Page:
-        is_current = self._evidence and self._bandit is self.session.experiment.bandit
-        return data_page(self.session.experiment, *(self.question if is_current else ()))
+        return data_page(self.session.experiment, *self.question)
+
+
+def question_in(window: QWidget) -> Asked:
+    """What has been asked on the window's Data tab, so that other answers can agree with it."""
+    view = window.findChild(DataView)
+    return view.question if view else (None, RISK)
 
 
 def _field(name: str, value: float, least: float, most: float) -> NumberField:

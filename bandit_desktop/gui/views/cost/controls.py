@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Mapping
+from functools import partial
 from typing import Any, ClassVar
 
 import numpy as np
@@ -12,13 +13,16 @@ from ....figures.cost.curves import Sample
 from ....figures.cost.standard import Range
 from ....model.problems import Path, Refusal
 from ....model.spec import Spec
-from ....theory.planner import TwoArms
+from ....theory.planner import Question, TwoArms
+from ....theory.shortfall import starting_question
 from ... import theme
+from ...background import Background
 from ...draft import Draft, Problems
 from ...forms.form import SpecForm, editor_for
 from ...forms.grid import FieldGrid
 from ...forms.parts import Note, column, row
 from ...session import Session
+from ..data import question_in
 
 _SIDE_WIDTH = 256
 _PLACES = 3  # In a strip.
@@ -84,11 +88,39 @@ class ArmsControls(SideControls):
         self._session = session
         self.button.clicked.connect(self._take_best_arms)
 
+    def edit(self, path: Path, value: object) -> None:
+        """Arms that were filled in lose their names when one of them is changed."""
+        super().edit(path, value)
+        arms = {name: getattr(self.spec, name) for name in ("first", "second")}
+        if path[0] in arms and not self._draft.problems and any(arm.name for arm in arms.values()):
+            self.take(self.spec.replace_at({(name, "name"): "" for name in arms}))
+
     def _take_best_arms(self) -> None:
         try:
             self.take(self.spec.with_best_of(self._session.experiment))
         except Refusal as refusal:
             self.note.say([f"This bandit {refusal.cause}."])
+
+
+class PlannerControls(ArmsControls):
+    """Starts from the Data tab's question whenever that changes, so that the two agree."""
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(Question(), session)
+        self._start = self.spec
+        self._followed: object = None
+        self.background = Background(self)
+
+    def follow(self) -> None:
+        bandit, asked = self._session.experiment.bandit, question_in(self.window())
+        if self._followed != (bandit, asked):
+            self._followed = bandit, asked
+            self.background.newest(partial(starting_question, bandit, *asked), self._start_from)
+
+    def _start_from(self, question: Question) -> None:
+        if question != self._start:
+            self._start = question
+            self.take(question)
 
 
 class LogSlider(QSlider):

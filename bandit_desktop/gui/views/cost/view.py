@@ -1,11 +1,12 @@
 """How many more samples it takes when users give only likes or stars."""
 
+from PySide6.QtGui import QShowEvent
+
 from ....figures.cost.curves import Sample, cost_curves
 from ....figures.cost.plan import planner_sheet
 from ....figures.cost.standard import Range, half_pi_ratings, likes_needed, same_ratings
-from ....theory.planner import Question
 from ...session import Session
-from .controls import ArmsControls, RangeControls, SampleControls
+from .controls import PlannerControls, RangeControls, SampleControls
 from .workbench import Bench, Workbench
 
 
@@ -13,11 +14,24 @@ class CostView(Workbench):
     title = "Feedback cost"
 
     def __init__(self, session: Session) -> None:
+        self._planner = PlannerControls(session)
         benches = [
-            Bench("Planner", planner_sheet, lambda: ArmsControls(Question(), session)),
+            Bench("Planner", planner_sheet, lambda: self._planner),
             Bench("Equal ratings", same_ratings, lambda: RangeControls(Range())),
             Bench("π/2 times the likes", half_pi_ratings, lambda: RangeControls(Range(most=999))),
             Bench("Likes needed", likes_needed, lambda: RangeControls(Range())),
             Bench("Cost curves", cost_curves, lambda: SampleControls(Sample())),
         ]
         super().__init__(session, benches)
+
+    @property
+    def is_settled(self) -> bool:
+        return super().is_settled and not self._planner.background.is_busy
+
+    def refresh(self) -> None:
+        self._planner.follow()
+        super().refresh()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        self.request_refresh()  # The session does not hear of the Data tab's question.

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QCheckBox
 
@@ -50,12 +50,15 @@ class Workbench(View):
         self._activity = theme.label(role="muted")
         self._patience = QTimer(self, singleShot=True, interval=_PATIENCE_MS)
         self._patience.timeout.connect(self._announce_work)
+        self.headline = theme.label(role="heading", wrap=True)
+        self.headline.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.findings, self.table, self.figure = FindingsWidget(), TableWidget(), FigureWidget()
         self.figure.rule_dragged.connect(self._drag_rule)
         self.figure.rule_dropped.connect(self._drop_rule)
 
         header = row(self.switch, None, self._activity, self.simulate, spacing=12)
-        self._answers = answers = column(self.findings, self.table, self.figure, spacing=10)
+        answers = column(self.headline, self.findings, self.table, self.figure, spacing=8)
+        self._answers = answers
         answers.setStretchFactor(self.figure, 1)
         self._body = row(answers, spacing=20)
         self._body.setStretch(0, 1)
@@ -82,18 +85,25 @@ class Workbench(View):
         self._is_drawn, sheet = True, self._sheet
         is_simulated = self.simulate.isChecked()
         self._page = page = sheet.with_results(self._trials.results) if is_simulated else sheet.page
-        self.findings.show_findings(page.findings)
-        self.findings.setVisible(bool(page.findings))
+        self._show_findings(page.findings)
         if page.tables:
             self.table.show_table(page.tables[0])
             # A table belongs with the sentences that it backs up, or else under the figure.
-            if self._answers.indexOf(self.table) != (place := 1 if page.findings else 2):
+            if self._answers.indexOf(self.table) != (place := 2 if page.findings else 3):
                 self._answers.removeWidget(self.table)
                 self._answers.insertWidget(place, self.table)
         self.table.setVisible(bool(page.tables))
         self._activity.setText("Simulating…" if self._trials.is_busy else "")
         self.figure.show_figure(page.figures[0] if page.figures else None)
         self.simulate.setVisible(bool(sheet.trials))
+
+    def _show_findings(self, findings: Sequence[Finding]) -> None:
+        """The first that is no warning is the answer."""
+        answer = next((finding for finding in findings if not finding.is_warning), None)
+        self.headline.setText(answer.sentence if answer else "")
+        self.headline.setVisible(answer is not None)
+        self.findings.show_findings([finding for finding in findings if finding is not answer])
+        self.findings.setVisible(bool(self.findings.findings))
 
     def shutdown(self) -> None:
         self._background.cancel()
