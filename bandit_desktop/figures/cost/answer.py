@@ -83,7 +83,7 @@ def _is_down_to_shape(needs: Sequence[Need]) -> bool:
 def needs_table(question: Question, needs: Sequence[Need]) -> Table:
     columns = [
         Column("Feedback"),
-        Column("Thresholds", help="Lloyd and Max's, which are best for arms of one shape."),
+        Column("Thresholds", help="Placed to lose least, if the arms have one shape."),
         Column(RATINGS, numeric=True, help="Exact, unless marked ≈."),
         Column("Total ratings", numeric=True),
         Column("Cost", numeric=True, help="As a multiple of continuous feedback."),

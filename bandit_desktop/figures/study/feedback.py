@@ -122,8 +122,8 @@ class _Shown:
         if any(map(_bounds_stars_by_range, experiments)):
             sentence = (
                 "Bounds that rest on the range overstate the cost of stars, as ratings seldom "
-                "swing from the lowest to the highest. A policy with the scale “noise” shows the "
-                "cost without this, though it loses any guarantee."
+                "swing from the lowest to the highest. For a fair cost, set each policy's scale to "
+                "“noise”."
             )
             findings.append(Finding(sentence, is_warning=True))
         has_ratings = any(experiment.task.signal.is_rated for experiment in experiments)
@@ -142,6 +142,8 @@ class _Shown:
                 sentence += " To choose a scale for other arms, go by the Data tab."
             findings.append(Finding(sentence))
         notes = dict.fromkeys(map(guarantee_note, experiments))
+        if any(p.caveat(each.task) for each in experiments for p in each.policies):
+            notes["At these scales the chance of error is measured, not guaranteed."] = None
         return findings + [Finding(note) for note in notes if note]
 
     def costs_figure(self) -> Figure:

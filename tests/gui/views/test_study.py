@@ -74,7 +74,23 @@ def test_a_tolerance_is_given_up_with_warning(session, view, click, settle):
     click(view.invitation.compare)
     assert session.results.experiment.goal.epsilon == 0
     assert session.results.labels == ("Successive Elimination",)
-    assert "overstate" in view.sheet.warnings.findings[0].sentence
+
+
+def test_with_confidence_five_stars_cost_more_than_rewards_and_less_than_likes(
+    session, view, click, settle
+):
+    goal = {"kind": "fixed-confidence", "epsilon": 0, "delta": 0.1}
+    policies = [{"kind": "successive-elimination"}]
+    bandit = NORMALS | {"gap": 0.5}
+    session.open(session.experiment.replace(goal=goal, bandit=bandit, policies=policies, runs=400))
+    settle(session, view)
+    assert "set to “noise”" in view.invitation.remarks.text()
+    click(view.invitation.compare)
+    _, stars, likes = (row[4].value for row in view.page().tables[0].rows)
+    assert (stars, likes) == pytest.approx((1.09, 1.57), abs=0.08)
+    assert "measured, not guaranteed" in view.page().findings[-1].sentence
+    session.document.undo_stack.undo()
+    assert session.experiment.policies[0].scale is None
 
 
 def test_the_best_setting_is_confirmed_and_adopted(qtbot, session, view, click, enter, settle):

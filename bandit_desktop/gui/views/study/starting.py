@@ -6,6 +6,8 @@ from typing import NamedTuple
 from ....figures.study.settings import sweepable
 from ....model.experiment import Experiment
 from ....model.feedback import Batch
+from ....model.goals import FixedConfidence
+from ....model.policies.base import Policy, Scaled
 from ....model.policies.racing import Lucb
 from ....model.problems import InvalidExperiment, Path, path_text
 from ....model.studies import Axis, FeedbackOption, FeedbackStudy
@@ -18,7 +20,8 @@ class Proposal(NamedTuple):
 
 def feedback_comparison(experiment: Experiment) -> Proposal:
     options, remarks = list(FeedbackStudy().options), []
-    if experiment.bandit.signal(()).is_binary and experiment.bandit.knows_means:
+    policies, is_binary = experiment.policies, experiment.bandit.signal(()).is_binary
+    if is_binary and experiment.bandit.knows_means:
         sizes = sorted({max(2, min(size, experiment.goal.limit // 50)) for size in (5, 20)})
         options[1:] = [FeedbackOption(feedback=(Batch(size=size),)) for size in sizes]
         options[0] = FeedbackOption(name="Every reward")
@@ -38,8 +41,21 @@ def feedback_comparison(experiment: Experiment) -> Proposal:
         if dropped:
             fate = "left out" if kept else "replaced by LUCB"
             remarks.append(f"Policies that need a tolerance will be {fate}: {', '.join(dropped)}.")
-        changes |= exact | {("policies",): tuple(kept) or (Lucb(),)}
-    return Proposal(changes, remarks)
+        changes |= exact
+        policies = tuple(kept) or (Lucb(),)
+    if isinstance(experiment.goal, FixedConfidence) and not is_binary:
+        fair = tuple(map(_scaled_by_noise, policies))
+        if fair != policies:
+            remarks.append(
+                "Automatic scales will be set to “noise”, as the range is unfair to stars."
+            )
+        policies = fair
+    return Proposal(changes | {("policies",): policies}, remarks)
+
+
+def _scaled_by_noise(policy: Policy) -> Policy:
+    is_automatic = isinstance(policy, Scaled) and policy.scale is None
+    return policy.replace(scale="noise") if is_automatic else policy
 
 
 def first_axis(experiment: Experiment, taken: Collection[str] = ()) -> Axis | None:
