@@ -41,11 +41,11 @@ def shortfalls(evidence: Evidence, difference: float, error: float) -> list[Shor
     ]
 
 
-def starting_question(bandit: Bandit, difference: float | None, error: float) -> Question:
-    """For the planner: about arms like the leaders if the bandit has fine enough data."""
+def leaders_question(bandit: Bandit, difference: float | None, error: float) -> Question | None:
+    """The planner's question about a bandit's data, if they tell what likes would cost."""
     evidence = evidence_of(bandit)
     if evidence is None or not evidence.suits_likes:
-        return Question()
+        return None
     if difference is None or difference >= evidence.room:
         difference = evidence.usual_difference
     return _between(evidence, difference, error)

@@ -75,6 +75,7 @@ def test_from_a_file_of_ratings_to_a_report(qtbot, window, session, settle, said
     type_in(view.difference, "2")
     settle(session, view)
     assert "a difference of 2," in view.answer.findings[0].sentence
+    assert view.choice.text().startswith("Likes or stars? Choose 5 stars")
     collected, stars, likes = (row[3].value for row in view.needs.table.rows)
     assert 0 < collected < stars < likes
     assert view.page().tables[0].rows == view.needs.table.rows

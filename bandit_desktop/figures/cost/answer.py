@@ -12,7 +12,7 @@ from ...theory.sign import MOST_RATINGS
 from ...theory.sums import Chance
 from ..description import Cell, Column, Finding, Table
 from ..intervals import listing
-from .wording import EQUAL_SHARES, ERROR, RATINGS, chance_text, colour_of, extra_text
+from .wording import EQUAL_SHARES, ERROR, RATINGS, SAME_MEAN, chance_text, colour_of, extra_text
 
 _PHRASES = {"Continuous": "continuous feedback", "My thresholds": "your thresholds"}
 _MOST_THRESHOLDS = 4  # That a table lists.
@@ -20,7 +20,7 @@ _MOST_THRESHOLDS = 4  # That a table lists.
 
 def findings(question: Question, needs: Sequence[Need]) -> list[Finding]:
     if not question.pair.gap:
-        return [Finding("The arms have the same mean, so there is no better one to find.", True)]
+        return [SAME_MEAN]
     warnings = [Finding(_failure(question, need), True) for need in needs if not need.ratings]
     if clauses := [_clause(need) for need in needs if need.ratings]:
         clauses[0] = clauses[0].replace(" with ", " ratings per arm with ", 1)

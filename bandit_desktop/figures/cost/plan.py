@@ -72,8 +72,9 @@ def _thresholds(question: Question) -> list[Panel]:
     ratings = np.array(counts, float)
     best = np.flatnonzero(ratings == min(found))
     best = best[[len(best) // 2]]
+    is_coarse = question.pair.is_discrete and 2 * len(found) < len(counts)
     marks: list[Mark] = [
-        Line(thresholds, ratings, name="Likes", colour=LIKES, stepped=question.pair.is_discrete),
+        Line(thresholds, ratings, name="Likes", colour=LIKES, stepped=is_coarse),
         Points(
             np.take(thresholds, best),
             ratings[best],

@@ -6,6 +6,7 @@ from ...model.policies.explanation import percent
 from ...theory.pairs import LEAST_APPROXIMATE_ERROR
 from ...theory.sums import Chance
 from ..axes import power_text
+from ..description import Finding
 
 RATINGS, ERROR = "Ratings per arm", "Chance of error"
 CONTINUOUS, LIKES, STARS, OWN = range(4)  # Their colours.
@@ -14,6 +15,7 @@ EQUAL_SHARES = (
     "Assumes that both arms get equally many ratings and the higher mean wins; a tie is half an "
     "error."
 )
+SAME_MEAN = Finding("The arms have the same mean, so there is no better one to find.", True)
 
 
 def colour_of(feedback: str) -> int:

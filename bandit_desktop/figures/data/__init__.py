@@ -5,10 +5,10 @@ from ...theory.evidence import evidence_of
 from ..description import Page
 from ..intervals import RISK
 from .arms import arms_page
-from .plan import plan_page
+from .plan import CHOICE, plan_page
 from .replay import replay_findings
 
-__all__ = ["arms_page", "data_page", "plan_page", "replay_findings"]
+__all__ = ["CHOICE", "arms_page", "data_page", "plan_page", "replay_findings"]
 
 
 def data_page(experiment: Experiment, difference: float | None = None, error: float = RISK) -> Page:

@@ -10,6 +10,8 @@ from ..description import Cell, Column, Finding, Page, Table
 from ..intervals import counted
 from .arms import name_of
 
+CHOICE = "Likes or stars?"  # Opens the finding that answers it.
+
 
 def plan_page(evidence: Evidence, difference: float, error: float) -> Page:
     if evidence.room == 0:
@@ -73,7 +75,7 @@ def _scales(evidence: Evidence, needs: Sequence[Need]) -> list[Finding]:
         if need.pair.levels and (rival := evidence.leader_through(need.pair.levels))
     ]
     either = "" if warnings else f" {leader} comes first either way."
-    return [Finding(f"Likes or stars? {advice}{either}"), *warnings]
+    return [Finding(f"{CHOICE} {advice}{either}"), *warnings]
 
 
 def _table(found: Sequence[Shortfall], goal: str) -> Table:

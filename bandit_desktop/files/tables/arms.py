@@ -59,6 +59,6 @@ def _finest_cells(values: Floats, most: int) -> Floats:
     """Each value's cell on the finest grid, in steps of a power of two, that fills no more."""
     steps = np.ldexp(1.0, np.frexp(np.ptp(values))[1] + np.arange(-50, 1)).tolist()
     finest = bisect_left(
-        steps, True, key=lambda step: np.count_nonzero(np.diff(np.ceil(values / step))) < most
+        steps, True, key=lambda step: int(np.count_nonzero(np.diff(np.ceil(values / step)))) < most
     )
     return np.asarray(np.ceil(values / steps[finest]))

@@ -5,7 +5,7 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QPushButton, QStackedLayout, QVBoxLayout, QWidget
 
-from ...figures.data import arms_page, data_page, plan_page
+from ...figures.data import CHOICE, arms_page, data_page, plan_page
 from ...figures.description import Finding, Page
 from ...figures.intervals import RISK
 from ...model.bandits import Bandit
@@ -45,6 +45,7 @@ class DataView(View):
         self.error = _field("Chance of error", 100 * RISK, least=0.001, most=49)
         self._units = theme.label()
         self.answer, self.needs = FindingsPane(most_lines=6), TableWidget()
+        self.choice = theme.label(role="heading", wrap=True)
         self.import_button = theme.styled(QPushButton("Import a table…"), "primary")
         self.paste_button = QPushButton("Paste")
         self._waiting = theme.label("Weighing the evidence…", "muted")
@@ -97,6 +98,7 @@ class DataView(View):
         fields.insertSpacing(3, 18)
         box.addLayout(fields)
         box.addWidget(self.answer)
+        box.addWidget(self.choice)
         box.addWidget(self.needs)
         return page
 
@@ -146,7 +148,10 @@ class DataView(View):
             )
 
     def _show_plan(self, page: Page) -> None:
-        self.answer.show_findings(page.findings)
+        choice = next((f for f in page.findings if f.sentence.startswith(CHOICE)), None)
+        self.answer.show_findings([finding for finding in page.findings if finding is not choice])
+        self.choice.setText(choice.sentence if choice else "")
+        self.choice.setVisible(choice is not None)
         # With one way of rating, the sentence says it all.
         table = next((table for table in page.tables if len(table.rows) > 1), None)
         self.needs.show_table(table)

@@ -2,11 +2,10 @@
 
 from functools import partial
 
-from PySide6.QtWidgets import QMenu
-
 from ...figures.noise import Comparison, NoiseSweep, comparisons, error_sheet, order_sheet
 from ..session import Session
-from .cost.controls import ArmsControls, SideControls
+from .cost.arms import ArmsControls
+from .cost.controls import SideControls
 from .cost.workbench import Bench, Workbench
 
 
@@ -23,8 +22,5 @@ class NoiseView(Workbench):
 
 class ComparisonControls(SideControls):
     def __init__(self) -> None:
-        super().__init__(Comparison(), "Examples")
-        self.examples = QMenu(self)
-        for title, comparison in comparisons().items():
-            self.examples.addAction(title, partial(self.take, comparison))
-        self.button.setMenu(self.examples)
+        offers = {title: partial(self.take, pair) for title, pair in comparisons().items()}
+        super().__init__(Comparison(), "Examples", offers)

@@ -1,8 +1,10 @@
 import pytest
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QLabel, QLineEdit
 
 from bandit_desktop.figures.description import Points
+from bandit_desktop.files.examples import RESOURCES
+from bandit_desktop.files.tables import import_file
 from bandit_desktop.gui.views.cost import CostView
 from bandit_desktop.gui.views.noise import NoiseView
 
@@ -25,8 +27,12 @@ def use(qtbot, session, settle, show_view):
         def wait(self):
             settle(session, self.view)
 
-        def click(self, button):
-            qtbot.keyClick(button, Qt.Key.Key_Space)
+        def fill_in(self, words):
+            menu = self.view.controls.offers
+            menu.popup(QPoint())
+            offer = next(action for action in menu.actions() if words in action.text())
+            place = menu.actionGeometry(offer).center()
+            qtbot.mouseClick(menu, Qt.MouseButton.LeftButton, pos=place)
             self.wait()
 
         def type(self, name, text, which=0):
@@ -78,13 +84,32 @@ def test_dropping_a_threshold_moves_it(use):
 
 def test_the_planner_takes_the_open_experiments_best_arms(use, session):
     user = use(CostView)
-    user.click(user.view.controls.button)
+    user.fill_in("two best")
     assert (user.view.controls.spec.first.p, user.view.controls.spec.second.p) == (0.7, 0.5)
     assert "discrete already" in user.words
     drawn = {"kind": "random-arms", "count": 5, "means": {"kind": "uniform"}}
     session.open(session.experiment.replace(bandit=drawn))
-    user.click(user.view.controls.button)
+    user.fill_in("two best")
     assert "has no two best arms" in user.words
+
+
+def test_the_planner_follows_imported_data_and_offers_other_arms(use, session):
+    user, before = use(CostView), session.experiment
+    session.open(import_file(RESOURCES / "tables" / "designs.csv").experiment)
+    user.wait()
+    assert "To pick an arm like your leaders" in user.words
+    assert "Probabilities" not in user.words
+    user.fill_in("normal")
+    assert "213 with likes" in user.words
+    user.fill_in("leaders")
+    user.type("Stars", "7")
+    session.document.edit(("title",), "Nothing to do with the arms")
+    user.wait()
+    assert "like your leaders" in user.words
+    assert "7 stars" in user.words
+    session.open(before)
+    user.wait()
+    assert "213 with likes" in user.words
 
 
 def test_standard_figures_follow_the_form_and_the_sliders(use, qtbot):
@@ -129,8 +154,7 @@ def test_the_noise_view_gives_its_verdict_in_words(use):
     assert "B is less noisy than A" in user.words
     user.type("Mean", "1")
     assert "different means (1 and 0)" in user.words
-    user.view.controls.examples.actions()[-1].trigger()
-    user.wait()
+    user.fill_in("its sign")
     assert "incomparable" in user.words
     user.open(1)
     user.type("Ratings per arm", "50")

@@ -6,7 +6,8 @@ from ....figures.cost.curves import Sample, cost_curves
 from ....figures.cost.plan import planner_sheet
 from ....figures.cost.standard import Range, half_pi_ratings, likes_needed, same_ratings
 from ...session import Session
-from .controls import PlannerControls, RangeControls, SampleControls
+from .arms import PlannerControls
+from .strips import RangeControls, SampleControls
 from .workbench import Bench, Workbench
 
 
