@@ -2,13 +2,14 @@
 
 import html
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import asdict
+from functools import partial
 from pathlib import Path
 from string import Template
 from typing import Literal, TypeVar
 
-from PySide6.QtCore import QEvent, QObject, Qt, Signal
+from PySide6.QtCore import QEvent, QObject, Qt, QTimer, Signal
 from PySide6.QtGui import QColor, QIcon, QPalette
 from PySide6.QtWidgets import QApplication, QLabel, QSizePolicy, QTabBar, QWidget
 
@@ -20,6 +21,7 @@ Mode = Literal["system", "light", "dark"]
 Role = Literal[
     "", "title", "heading", "muted", "error", "warning", "notice", "alert",
     "paper", "card", "plain", "invalid", "primary", "switch", "bare", "readout", "guide", "veil",
+    "lasso",
 ]  # fmt: skip
 AnyWidget = TypeVar("AnyWidget", bound=QWidget)
 
@@ -51,17 +53,35 @@ class _Theme(QObject):
             return
         self.palette = DARK if is_dark else LIGHT
         self._mix_inks()
+        for window in app.topLevelWidgets():
+            window.setUpdatesEnabled(False)
         app.setStyleSheet("")  # Replacing it would restyle nested widgets many times over.
+        self._then(partial(self._dress, app))
+
+    def _then(self, step: Callable[[], None]) -> None:
+        """Each step visits every widget, so an open window takes input in between."""
+        if any(window.isVisible() for window in QApplication.topLevelWidgets()):
+            QTimer.singleShot(1, self, step)
+        else:
+            step()
+
+    def _dress(self, app: QApplication) -> None:
         app.setPalette(_widget_palette(self.inks))
         app.setStyleSheet(
             Template((_STYLE / "window.qss").read_text(encoding="utf-8")).substitute(
                 {name: ink.name() for name, ink in self.inks.items()},
                 veil="#99" + self.palette.paper[1:],
+                wash="#22" + self.palette.accent[1:],
                 images=_STYLE.as_posix(),
-                scheme="dark" if is_dark else "light",
+                scheme="dark" if self.palette is DARK else "light",
                 large=round(app.font().pointSizeF() * 1.2, 1),
             )
         )
+        self._then(self._reveal)
+
+    def _reveal(self) -> None:
+        for window in QApplication.topLevelWidgets():
+            window.setUpdatesEnabled(True)
         self.changed.emit()
 
     def _mix_inks(self) -> None:

@@ -24,6 +24,7 @@ def test_open_plots_and_icons_follow_a_switch(qtbot):
             theme.apply(mode)
         assert plot.canvas.grab().toImage().pixelColor(3, 3) == QColor(palette.paper)
         assert icon.pixmap(32).toImage().pixelColor(16, 16) == QColor(palette.ink)
+        assert plot.updatesEnabled()
 
 
 def test_the_style_sheet_parses(qtbot, qtlog):
