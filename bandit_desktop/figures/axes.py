@@ -5,6 +5,7 @@ A *place* is a coordinate as drawn: the value itself, or its log10 on a logarith
 
 import math
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 
 import numpy as np
 
@@ -208,9 +209,17 @@ def heat_span(heat: HeatMap) -> Span:
 def cues(panel: Panel, line: Line) -> Ints:
     """Which of a marked line's points carry a marker: evenly spread, and staggered by series."""
     x = place(panel.x, line.x)
-    drawn = np.flatnonzero(np.isfinite(x) & np.isfinite(place(panel.y, line.y)))
+    low, high = span_of(panel.x, [x])
+    drawn = np.flatnonzero((low <= x) & (x <= high) & np.isfinite(place(panel.y, line.y)))
     if len(drawn) == 0:
         return drawn
     stagger = 0.3 + 0.618 * line.colour % 1 if isinstance(line.colour, int) else 0.5
     wanted = x[drawn[0]] + np.ptp(x[drawn]) * (np.arange(_CUES) + stagger) / (_CUES + 0.5)
     return np.asarray(drawn[np.searchsorted(x[drawn], wanted).clip(max=len(drawn) - 1)])
+
+
+def upper_limits(panel: Panel, points: Points) -> Points:
+    """Arrows atop the error bars of those points that lie below a log axis."""
+    is_below = np.isneginf(place(panel.y, points.y)) & (not points.horizontal)
+    x, y = (np.asarray(each)[is_below] for each in (points.x, points.high))
+    return replace(points, x=x, y=y, low=None, high=None, marker="down", hollow=True)

@@ -123,6 +123,7 @@ class Painter:
             ]
             bars = LineCollection(list(np.stack(ends, axis=1)), **_stroke(points, "solid", 1))
             artists.append(self.axes.add_collection(bars, autolim=False))
+            artists += self._points(places.upper_limits(self.panel, points))
         artists += self.axes.plot(x, y, **_point_style(points))
         for artist in artists:
             artist.set_rasterized(len(x) > _MOST_SHAPES)

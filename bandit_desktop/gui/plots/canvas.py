@@ -1,6 +1,5 @@
 """Lays out a figure's panels, draws their marks, and follows the pointer over them."""
 
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
@@ -14,71 +13,30 @@ from ...figures import axes
 from ...figures.description import Figure, Mark, Panel, Rule
 from .. import theme
 from . import hover, strokes
-from .drawings import DRAWINGS, Drawing
 from .frame import Frame
+from .plot import Plot
 from .viewport import Viewport
 
 _GUTTER = 10
-_GRAB = 7  # Pixels either side of a rule.
+_LEAST_DRAG = 10  # Pixels. Less is a click.
 _KEY_STEPS = 50  # Across a panel.
-
-
-class _Plot:
-    """One panel's box, and its drawings by kind."""
-
-    view: Viewport
-    frame: Frame
-
-    def __init__(self, scene: QGraphicsScene) -> None:
-        self.box = pg.ViewBox(enableMouse=False, enableMenu=False, defaultPadding=0)
-        self.box.disableAutoRange()
-        scene.addItem(self.box)
-        self._drawings: defaultdict[type[Drawing], list[Drawing]] = defaultdict(list)
-
-    def draw(self, frame: Frame, view: Viewport) -> None:
-        self.frame, self.view = frame, view
-        self.box.setGeometry(view.area)
-        self.box.invertY(view.runs_down)
-        self.box.setRange(xRange=view.x_span, yRange=view.y_span, padding=0)
-        self.box.updateMatrix()
-        spare = {kind: drawings[::-1] for kind, drawings in self._drawings.items()}
-        for layer, mark in enumerate(view.panel.marks):
-            kind = DRAWINGS[type(mark)]
-            if not spare.get(kind):
-                spare[kind] = [kind(self.box.childGroup)]
-                self._drawings[kind] += spare[kind]
-            drawing = spare[kind].pop()
-            drawing.group.show()
-            drawing.group.setZValue(layer)
-            drawing.draw(mark, view)
-        for drawings in spare.values():
-            for drawing in drawings:
-                drawing.group.hide()
-
-    def rule_at(self, pixel: QPointF) -> Rule | None:
-        view = self.view
-
-        def distance(rule: Rule) -> float:
-            if rule.axis == "x":
-                return abs(float(view.across(view.x(rule.value))) - pixel.x())
-            return abs(float(view.down(view.y(rule.value))) - pixel.y())
-
-        rules = [mark for mark in view.panel.marks if isinstance(mark, Rule) and mark.handle]
-        return min((rule for rule in rules if distance(rule) <= _GRAB), key=distance, default=None)
 
 
 class Canvas(pg.GraphicsView):  # type: ignore[misc]
     clicked = Signal(object)
     rule_dragged = Signal(str, float)
     rule_dropped = Signal(str, float)
+    #: With a panel's number, and the limits that the reader wants by axis.
+    zoomed = Signal(int, object)
 
-    def __init__(self, size: QSize) -> None:
-        self._size = size
+    def __init__(self, size: QSize, *, zooms: bool) -> None:
+        self._size, self._zooms = size, zooms
         self._figure: Figure | None = None
-        self._plots: list[_Plot] = []
-        self._shown: list[_Plot] = []
+        self._plots: list[Plot] = []
+        self._shown: list[Plot] = []
         self._pointer: QPointF | None = None
-        self._held: tuple[_Plot, Rule] | None = None
+        self._held: tuple[Plot, Rule] | None = None
+        self._pressed: tuple[Plot, QPointF] | None = None
         self._has_dragged = False
         super().__init__(background=None)
         self.setViewportUpdateMode(QGraphicsView.ViewportUpdateMode.FullViewportUpdate)
@@ -91,7 +49,8 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
         self._guide = QFrame(self)
         self.readout = theme.styled(QLabel(self), "readout")
         self.readout.setTextFormat(Qt.TextFormat.RichText)
-        for overlay in (theme.styled(self._guide, "guide"), self.readout):
+        self._lasso = theme.styled(QFrame(self), "lasso")
+        for overlay in (theme.styled(self._guide, "guide"), self._lasso, self.readout):
             overlay.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
             overlay.hide()
 
@@ -108,7 +67,7 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
     def show_figure(self, figure: Figure | None) -> None:
         self._figure = figure
         panels, columns = (figure.panels, figure.columns) if figure else ((), 1)
-        self._plots += [_Plot(self.scene()) for _ in panels[len(self._plots) :]]
+        self._plots += [Plot(self.scene()) for _ in panels[len(self._plots) :]]
         self._shown = self._plots[: len(panels)]
         frames = [
             Frame(panel, self._spans(plot, panel), cell)
@@ -125,7 +84,7 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
         self._point_at(self._pointer)
         self.viewport().update()
 
-    def _spans(self, plot: _Plot, panel: Panel) -> tuple[axes.Span, axes.Span]:
+    def _spans(self, plot: Plot, panel: Panel) -> tuple[axes.Span, axes.Span]:
         if self._held and self._held[0] is plot:  # Or the rule would run away from the pointer.
             return plot.view.x_span, plot.view.y_span
         return axes.spans(panel, panel.marks)
@@ -154,7 +113,7 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
             painter.drawRect(self.rect().adjusted(0, 0, -1, -1))
         painter.restore()
 
-    def _plot_at(self, pixel: QPointF) -> _Plot | None:
+    def _plot_at(self, pixel: QPointF) -> Plot | None:
         near = (p for p in self._shown if p.view.area.adjusted(-4, -4, 4, 4).contains(pixel))
         return next(near, None)
 
@@ -177,23 +136,39 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
 
     def _held_value(self, pixel: QPointF) -> tuple[str, float]:
         assert self._held
-        (plot, rule), (x, y) = self._held, self._held[0].view.places_at(pixel)
-        axis, where = (plot.view.panel.x, x) if rule.axis == "x" else (plot.view.panel.y, y)
-        return rule.handle, axes.value_at(axis, where)
+        plot, rule = self._held
+        return rule.handle, plot.view.values_at(pixel)[rule.axis == "y"]
+
+    def _box_to(self, pixel: QPointF) -> QRectF | None:
+        """What a drag has marked out. One along a single axis takes the whole of the other."""
+        if not (self._pressed and self._zooms):
+            return None
+        plot, start = self._pressed
+        area, box = plot.view.area, QRectF(start, pixel).normalized()
+        if max(box.width(), box.height()) < _LEAST_DRAG:
+            return None
+        across = box if box.width() >= _LEAST_DRAG and not plot.view.panel.x.categories else area
+        down = box if box.height() >= _LEAST_DRAG and not plot.view.panel.y.categories else area
+        box = QRectF(across.left(), down.top(), across.width(), down.height()) & area
+        return None if box.isEmpty() or box == area else box
+
+    def _zoom(self, plot: Plot, box: QRectF) -> None:
+        if limits := plot.view.limits_in(box):
+            self.zoomed.emit(self._shown.index(plot), limits)
+
+    def _click(self, plot: Plot, pixel: QPointF) -> None:
+        picked: tuple[Mark | None, tuple[int, ...]]
+        picked = hover.pick(plot.view, plot.view.panel.marks, pixel) or (None, ())
+        self.clicked.emit(hover.Hit(self._shown.index(plot), *plot.view.values_at(pixel), *picked))
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         pixel, plot = event.position(), self._plot_at(event.position())
         if event.button() != Qt.MouseButton.LeftButton or plot is None:
             self._point_at(None)  # Out of the way of a context menu.
-            return
-        if rule := plot.rule_at(pixel):
+        elif rule := plot.rule_at(pixel):
             self._held, self._has_dragged = (plot, rule), False
-            return
-        panel, (x, y) = plot.view.panel, plot.view.places_at(pixel)
-        picked: tuple[Mark | None, tuple[int, ...]]
-        picked = hover.pick(plot.view, panel.marks, pixel) or (None, ())
-        values = axes.value_at(panel.x, x), axes.value_at(panel.y, y)
-        self.clicked.emit(hover.Hit(self._shown.index(plot), *values, *picked))
+        else:
+            self._pressed = plot, pixel
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         pixel, plot = event.position(), self._plot_at(event.position())
@@ -203,10 +178,22 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
         rule = self._held[1] if self._held else plot and plot.rule_at(pixel)
         shapes = {"x": Qt.CursorShape.SizeHorCursor, "y": Qt.CursorShape.SizeVerCursor}
         self.viewport().setCursor(shapes[rule.axis] if rule else Qt.CursorShape.ArrowCursor)
-        self._point_at(None if rule else pixel)
+        if box := self._box_to(pixel):
+            self._lasso.setGeometry(box.toRect())
+        self._lasso.setVisible(box is not None)
+        self._point_at(None if rule or box else pixel)
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        if self._held and event.button() == Qt.MouseButton.LeftButton:
+        if event.button() != Qt.MouseButton.LeftButton:
+            return
+        box, pressed, self._pressed = self._box_to(event.position()), self._pressed, None
+        self._lasso.hide()
+        if pressed and pressed[0] in self._shown:
+            if box:
+                self._zoom(pressed[0], box)
+            else:
+                self._click(*pressed)
+        elif self._held:
             dropped, self._held = self._held_value(event.position()), None
             if self._has_dragged:
                 self.rule_dropped.emit(*dropped)
@@ -223,16 +210,21 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
         event.ignore()  # For any scroll area around it.
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        """The arrow keys move a pointer over the panels, to read values without a mouse."""
+        """The arrow keys move a pointer over the panels, and + zooms in on it."""
         ways = {Qt.Key.Key_Left: -1, Qt.Key.Key_Right: 1, Qt.Key.Key_Up: -1j, Qt.Key.Key_Down: 1j}
         way = ways.get(Qt.Key(event.key()))
-        if way is None or not self._shown:
+        is_zoom = self._zooms and event.key() == Qt.Key.Key_Plus
+        if not (self._shown and (way or is_zoom)):
             event.ignore()
             return
         start = self._shown[0].view.area.center() if self._pointer is None else self._pointer
-        x = start.x() + way.real * self.width() / _KEY_STEPS
-        y = start.y() + way.imag * self.height() / _KEY_STEPS * 2
-        self._point_at(QPointF(min(max(x, 0), self.width()), min(max(y, 0), self.height())))
+        if way:
+            x = start.x() + way.real * self.width() / _KEY_STEPS
+            y = start.y() + way.imag * self.height() / _KEY_STEPS * 2
+            self._point_at(QPointF(min(max(x, 0), self.width()), min(max(y, 0), self.height())))
+        elif plot := self._plot_at(start):
+            area = plot.view.area
+            self._zoom(plot, QRectF((area.topLeft() + start) / 2, area.size() / 2))
 
 
 def _divided(length: float, weights: Sequence[float]) -> list[tuple[float, float]]:

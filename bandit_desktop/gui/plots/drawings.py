@@ -3,7 +3,6 @@
 The items are given places, not values, because most of pyqtgraph's ignore its own log mode.
 """
 
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -120,12 +119,8 @@ class _Points(Drawing):
         self._bars.setVisible(mark.low is not None and mark.high is not None)
         self._limits.hide()
         if mark.low is not None and mark.high is not None:
-            is_below = np.isneginf(axes.place(view.panel.y, mark.y))
-            if is_below.any() and not mark.horizontal:  # All that is known is an upper limit.
-                arrow = replace(mark, marker="down", hollow=True)
-                self._limits.show_at(
-                    x[is_below], view.y(mark.high)[is_below], arrow, mark.size, view
-                )
+            arrows = axes.upper_limits(view.panel, mark)
+            self._limits.show_at(*_points(arrows, view), arrows, mark.size, view)
             along, at = (view.x, y) if mark.horizontal else (view.y, x)
             ends = np.column_stack([along(mark.low), along(mark.high)])
             kept = np.isfinite(at + ends.sum(axis=1))

@@ -105,6 +105,8 @@ def _least(distances: Floats) -> int:
 
 
 def read(view: Viewport, marks: Sequence[Mark], pixel: QPointF) -> Readout | None:
+    if whole := _read_category(view, marks, pixel):
+        return whole
     if picked := pick(view, marks, pixel):
         return _read_one(view, *picked)
     return _read_curves(view, marks, pixel)
@@ -148,6 +150,28 @@ def _read_one(view: Viewport, mark: Mark, index: tuple[int, ...]) -> Readout:
         if mark.low is not None and mark.high is not None:
             value += _interval(along, mark.low, mark.high, i)
     return Readout(_heading(across, at, i), [Row(mark, mark.name or along.label, value)])
+
+
+def _read_category(view: Viewport, marks: Sequence[Mark], pixel: QPointF) -> Readout | None:
+    """All that is drawn for the arm or policy under the pointer, if each mark has one value."""
+    x, y = view.panel.x, view.panel.y
+    if bool(x.categories) == bool(y.categories):
+        return None
+    lane, found = round(view.places_at(pixel)[bool(y.categories)]), []
+    for mark in marks:
+        if isinstance(mark, Points):
+            at, values = (mark.y, mark.x) if y.categories else (mark.x, mark.y)
+        elif isinstance(mark, Bars):
+            at, values = mark.at, mark.value
+        else:
+            continue
+        indices = np.flatnonzero((np.round(at) == lane) & ~np.isnan(values))
+        if len(indices) > 1:
+            return None
+        found += [_read_one(view, mark, (int(index),)) for index in indices]
+    if not 0 < len(found) <= _MOST_ROWS:
+        return None
+    return Readout(found[0].heading, [each.rows[0] for each in found])
 
 
 def _read_curves(view: Viewport, marks: Sequence[Mark], pixel: QPointF) -> Readout | None:

@@ -20,7 +20,7 @@ Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole
 
 _EMPTY = Table("", "", (), ())
-_PADDING = 24
+_PADDING = 28
 _SWATCH = 14
 _MEASURED_ROWS = 64
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
-from ...figures.axes import Span, place
+from ...figures.axes import Span, place, value_at
 from ...figures.description import Numbers, Panel
 from ...kernel.compiling import Floats
 
@@ -52,6 +52,19 @@ class Viewport:
             float(np.interp(across, (0, 1), self.x_span)),
             float(np.interp(up, (0, 1), self.y_span)),
         )
+
+    def values_at(self, pixel: QPointF) -> tuple[float, float]:
+        x, y = self.places_at(pixel)
+        return value_at(self.panel.x, x), value_at(self.panel.y, y)
+
+    def limits_in(self, box: QRectF) -> dict[str, Span]:
+        """The values at a box's sides, by axis. An axis of names keeps them all."""
+        corners = self.values_at(box.topLeft()), self.values_at(box.bottomRight())
+        return {
+            side: (min(ends), max(ends))
+            for side, *ends in zip("xy", *corners, strict=True)
+            if not getattr(self.panel, side).categories
+        }
 
 
 def within_reach(places: Floats, span: Span) -> Floats:

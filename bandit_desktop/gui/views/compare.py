@@ -58,6 +58,7 @@ class CompareView(View):
         self._veil = theme.styled(QWidget(), "veil")
         self._veil.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
         self._arrange()
+        session.opened.connect(self.plot.forget_zooms)
 
     def _arrange(self) -> None:
         header = QHBoxLayout()

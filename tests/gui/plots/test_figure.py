@@ -186,3 +186,27 @@ def test_regions_are_named(qtbot, show):
     assert list(widget.legend.entries) == ["Tea", "Coffee"]
     assert "Coffee" in hover_text(qtbot, widget, 1, 0)
     assert not is_painted(widget, 1.1, 1.1)
+
+
+def test_a_drag_zooms_what_is_shown_and_exported_until_it_is_undone(show, qtbot):
+    widget, clicks = show(Line(X, X)), []
+    widget.clicked.connect(clicks.append)
+    whole, viewport = widget.canvas.views[0].x_span, widget.canvas.viewport()
+    qtbot.mousePress(viewport, LEFT, pos=pixel(widget, 40, 10))
+    qtbot.mouseRelease(viewport, LEFT, pos=pixel(widget, 20, 50))
+    widget = show(Line(X, 2 * X))  # Newer results.
+    (panel,) = widget.shown.panels
+    assert (*panel.x.limits, *panel.y.limits) == pytest.approx((20, 40, 10, 50), abs=0.3)
+    assert (widget.canvas.views[0].x_span, clicks) == (panel.x.limits, [])
+    qtbot.keyClick(widget.canvas, Qt.Key.Key_Plus)
+    assert np.ptp(widget.canvas.views[0].x_span) == pytest.approx(10, abs=0.3)
+    qtbot.mouseClick(widget.unzoom_button, LEFT)
+    assert widget.canvas.views[0].x_span == whole
+    assert not widget.unzoom_button.isVisible()
+
+
+def test_pointing_anywhere_in_a_row_reads_all_of_it(show, qtbot):
+    means, draws = Points([1, 2], [0, 1], name="Mean"), Points([9, 7], [0, 1], name="Draw")
+    widget = show(means, draws, y=Axis("", categories=["A", "B"]))
+    words = hover_text(qtbot, widget, 4, 1).replace("●", "").split()
+    assert words == ["B", "Mean", "2", "Draw", "7"]
