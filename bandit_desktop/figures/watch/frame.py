@@ -1,7 +1,7 @@
 """A run as a reel of frames, each with everything that is shown of one moment."""
 
 import time
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from ...engine.trace import History
 from ...engine.watch import WatchedRun
@@ -61,17 +61,26 @@ class Reel:
             self._history, self._histories = history, history_figures(cast, history)
         self._asked = done
         history, moment = self._history, self._watched.moment(done)
+        label = self.experiment.labels[self.policy]
+        where, result = heading(cast, moment, history), outcome(cast, moment)
+        # Exported figures leave the window behind, so each says what it is of.
+        subject = f"{label}, run {self.run + 1:,} · {where}."
+        arms, context = arms_figure(cast, moment), context_figure(cast, moment)
+        story = " ".join(filter(None, [subject, moment.sentence, result.sentence, arms.caption]))
         return Frame(
             moment.done,
             int(history.done[-1]),
             history.is_complete,
             self._should_explore(history, done),
-            heading(cast, moment, history),
+            where,
             moment.sentence,
-            outcome(cast, moment),
-            arms_figure(cast, moment),
-            context_figure(cast, moment),
-            {name: marked_at(figure, moment.done) for name, figure in self._histories.items()},
+            result,
+            replace(arms, title=f"{arms.title}, as {label} sees them", caption=story),
+            context and replace(context, caption=subject),
+            {
+                name: replace(marked_at(figure, moment.done), caption=subject)
+                for name, figure in self._histories.items()
+            },
         )
 
     def close(self) -> None:

@@ -62,6 +62,17 @@ def test_keys_step_forward_and_back_to_the_same_moment(view, press):
     assert press(Key.Key_End) == press(Key.Key_Right) == "After 200 pulls"
 
 
+def test_a_typed_pull_is_shown_and_its_figures_say_what_they_are_of(view, press, qtbot, session):
+    view.transport.pull.selectAll()
+    qtbot.keyClicks(view.transport.pull, "120")
+    assert press(Key.Key_Return, view.transport.pull) == "Pull 120 of 200"
+    assert (press(Key.Key_Right), view.transport.pull.text()) == ("Pull 121 of 200", "121")
+    figures = view.page().figures
+    subject = f"{session.experiment.labels[0]}, run 1 · Pull 121 of 200."
+    assert all(figure.caption.startswith(subject) for figure in figures)
+    assert view.why.text() in figures[0].caption
+
+
 def test_controls_keep_their_own_keys(view, press):
     assert press(Key.Key_Right, view.histories) == "Pull 31 of 200"
     assert view.history.figure.key == "run-estimates"

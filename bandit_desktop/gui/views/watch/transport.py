@@ -9,6 +9,7 @@ from PySide6.QtGui import QHideEvent, QKeyEvent, QMouseEvent
 from PySide6.QtWidgets import QComboBox, QHBoxLayout, QSlider, QStyle, QToolButton, QWidget
 
 from ... import theme
+from ...forms import NumberField
 from ...session import FRAME_SECONDS
 
 SPEEDS = (1, 3, 10, 30, 100, 1000, 10**4, 10**5, 10**6)  # Pulls a second.
@@ -36,6 +37,12 @@ class Transport(QWidget):
         self.slider = _Slider(Qt.Orientation.Horizontal)
         self.slider.setAccessibleName("Pulls done")
         self.slider.actionTriggered.connect(self._slide)
+        self.pull = NumberField(position + 1, whole=True, least=1)
+        self.pull.setAccessibleName("Pull")
+        self.pull.setToolTip("Type a pull to go to")
+        self.pull.setFixedWidth(92)
+        self.pull.changed.connect(lambda pull: self.step_to(pull - 1))
+        self.pull.returnPressed.connect(self.slider.setFocus)  # So that the arrows step.
         self.speed = QComboBox()
         self.speed.setAccessibleName("Speed")
         self.speed.setToolTip("Speed (+ and −)")
@@ -49,6 +56,8 @@ class Transport(QWidget):
         row.addSpacing(10)
         row.addWidget(self.slider, 1)
         row.addSpacing(10)
+        row.addWidget(self.pull)
+        row.addSpacing(4)
         row.addWidget(self.speed)
 
     @property
@@ -137,6 +146,8 @@ class Transport(QWidget):
             self.slider.setRange(0, math.ceil(self._reach / self._notch))
             self.slider.setPageStep(max(1, self.slider.maximum() // 20))
             self.slider.setValue(math.ceil(min(self.position, self._reach) / self._notch))
+        if (pull := max(min(self.position + 1, self._reach), 1)) != self.pull.value:
+            self.pull.set_value(pull)
 
 
 class _Slider(QSlider):

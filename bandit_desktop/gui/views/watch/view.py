@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QApplication, QSizePolicy, QStackedWidget, QWidget
 from ....figures.description import Page
 from ....figures.watch import Frame
 from ....model.experiment import Experiment
+from ....model.policies import Uniform
 from ....model.policies.absent import why_absent
 from ... import theme
 from ...forms import Choice, NumberField
@@ -46,7 +47,7 @@ class WatchView(View):
         self.runs, self.heading = theme.label(role="muted"), theme.label(role="heading")
         self.why, self.outcome = Note("title"), Note("muted")
         self.arms, self.history = FigureWidget(compact=True), FigureWidget(compact=True)
-        self.context = FigureWidget()
+        self.context = FigureWidget(compact=True, titled=True)
         self.histories, self.history_title = theme.switch("History"), caption("")
         self.interlude = Interlude()
         self._lay_out()
@@ -212,7 +213,10 @@ class WatchView(View):
         self.request_refresh()
 
     def _start_afresh(self) -> None:
-        self._policy, self._history_name, self._shown = 0, "", None
+        policies = enumerate(self.session.experiment.policies)
+        # The uniform baseline is often listed first, and has nothing to show.
+        self._policy = next((at for at, policy in policies if not isinstance(policy, Uniform)), 0)
+        self._history_name, self._shown = "", None
         self.run.set_value(1)
         self.transport.pause()
         self.transport.position = _FIRST_POSITION
