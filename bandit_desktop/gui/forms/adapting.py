@@ -86,9 +86,13 @@ def _with_policies(document: Document, change: Change, goal: Goal, bandit: Bandi
 
 
 def without_policies(document: Document, gone: Collection[int]) -> Change:
-    """A sweep names policies by their place, so it must follow those that stay."""
+    count = len(part_at(document.draft, ("policies",)))
+    return with_order(document, [index for index in range(count) if index not in gone])
+
+
+def with_order(document: Document, kept: list[int]) -> Change:
+    """Only these policies, in this order. A sweep names them by their place, so it must follow."""
     policies, study = (part_at(document.draft, (name,)) for name in ("policies", "study"))
-    kept = [index for index in range(len(policies)) if index not in gone]
     change = Change({("policies",): tuple(policies[index] for index in kept)})
     if isinstance(study, Sweep):
         axes = [moved for axis in study.axes if (moved := _following(axis, kept))]

@@ -4,10 +4,12 @@ from collections.abc import Sequence
 from itertools import accumulate
 from typing import Any
 
+from pydantic.fields import FieldInfo
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, Signal
 from PySide6.QtGui import QColor
 
-from ...model.distributions import Bernoulli, Distribution
+from ...model.distributions import Bernoulli, Distribution, Observed
+from ...model.policies.explanation import short
 from ...model.spec import hints
 from .. import theme
 from ..draft import Problems, class_of, part_at
@@ -18,7 +20,7 @@ Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole
 KIND = "kind"
 _ROOT = QModelIndex()
-_MOST_LETTERS = 200  # Of a long list in a cell or its tooltip.
+_MOST_LISTED = 30  # Numbers of a long list in a cell or its tooltip.
 
 
 def _parameters(kind: type[Distribution]) -> list[str]:
@@ -141,12 +143,11 @@ class ArmsModel(QAbstractTableModel):
         fault = self.fault_at(index)
         if role == Role.ForegroundRole:
             return _ink(bool(fault), (name, value) in (("name", ""), ("count", 1)))
-        if name == KIND:
-            text, help = kind.title, kind.help()
-        else:
-            field = kind.model_fields[name]
-            text, help = Notation.of(field).write(value)[:_MOST_LETTERS], field.description or ""
+        if role == Role.DisplayRole and (gist := _gist(self.arms[row], name)):
+            return gist
+        text = kind.title if name == KIND else _written(kind.model_fields[name], value)
         if role == Role.ToolTipRole:
+            help = kind.help() if name == KIND else kind.model_fields[name].description
             return theme.tip("\n".join(filter(None, [text and f"{title}: {text}", fault or help])))
         if role == Role.AccessibleTextRole:
             return f"{title}: {text}"
@@ -173,6 +174,21 @@ _ROLES = {
     Role.ToolTipRole,
     Role.AccessibleTextRole,
 }
+
+
+def _written(field: FieldInfo, value: object) -> str:
+    if isinstance(value, tuple) and len(value) > _MOST_LISTED:
+        return _written(field, value[:_MOST_LISTED]) + ", …"
+    return Notation.of(field).write(value)
+
+
+def _gist(arm: object, name: str) -> str:
+    """For lists of ratings, whose first few numbers would say nothing."""
+    if not isinstance(arm, Observed) or len(arm.values) <= 2:
+        return ""
+    if name == "values":
+        return f"mean {short(arm.expectation)}"
+    return f"n = {sum(arm.counts):,}" if name == "counts" else ""
 
 
 def _ink(is_wrong: bool, is_default: bool) -> QColor:

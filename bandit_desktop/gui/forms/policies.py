@@ -8,7 +8,7 @@ from ...model.policies import Policy
 from ...model.problems import Problem
 from ..document import Document
 from ..draft import Problems, below, class_of, part_at
-from .adapting import footing, misfits, without_policies
+from .adapting import footing, misfits, with_order
 from .editors import Editor
 from .help import HelpDialog
 from .nested import ListEditor
@@ -60,9 +60,17 @@ class PoliciesSection(Section):
         self.wants_seen.emit(self.list.rows[-1])
 
     def remove(self, *indices: int) -> None:
-        rows = self.list.rows
-        were_open = [item.fold.isChecked() for at, item in enumerate(rows) if at not in indices]
-        self.apply(without_policies(self.document, indices), "Remove policy")
+        kept = [index for index in range(len(self.list.rows)) if index not in indices]
+        self._arrange(kept, "Remove policy")
+
+    def move_up(self, index: int) -> None:
+        order = list(range(len(self.list.rows)))
+        order.insert(index - 1, order.pop(index))
+        self._arrange(order, "Move policy")
+
+    def _arrange(self, order: list[int], text: str) -> None:
+        were_open = [self.list.rows[index].fold.isChecked() for index in order]
+        self.apply(with_order(self.document, order), text)
         for index, (item, was_open) in enumerate(zip(self.list.rows, were_open, strict=True)):
             has_problems = any(p.path for p in below(self.document.problems, ("policies", index)))
             item.fold.setChecked(was_open or has_problems)
@@ -94,6 +102,9 @@ class _PolicyList(ListEditor):
 
     def make_item(self, index: int) -> Editor:
         item, section, name = PolicyRow(index), self._section, f"policy {index + 1}"
+        if index:
+            up = tool("arrow-up", f"Move {name} up", lambda: section.move_up(index))
+            item.header.addWidget(up)
         for button in (
             tool("help-circle-outline", f"Help on {name}", lambda: section.explain(index)),
             tool("content-copy", f"Duplicate {name}", lambda: section.add(self.entries[index])),

@@ -115,3 +115,11 @@ def test_states_turn_to_the_one_that_undo_changes(user, type_cell, document):
     user.choose("State shown", "State 1 of 2")
     document.undo_stack.undo()
     assert user.find("State shown").currentText() == "State 2 of 2"
+
+
+def test_ratings_show_their_mean_and_number_but_are_edited_in_full(table, document, click_cell):
+    arm = Observed(values=(1, 2, 3), counts=(1000, 0, 3000))
+    document.edit(("bandit", "arms"), (arm, arm))
+    cells = [table.model().index(0, column).data() for column in (FIRST, SECOND)]
+    assert cells == ["mean 2.5", "n = 4,000"]
+    assert click_cell(0, FIRST).text() == "1, 2, 3"

@@ -129,6 +129,17 @@ def test_a_sweep_follows_its_policy(user, document):
     assert document.experiment.study is None
 
 
+def test_a_policy_moves_up_with_its_sweep_and_its_open_settings(user, document):
+    first, second = document.experiment.policies
+    document.edit(("study",), Sweep(axes=[Axis(vary="policies[2].c", values=(1, 2))]))
+    user.click("Settings of UCB1")
+    user.click("Move policy 2 up")
+    assert document.experiment.policies == (second, first)
+    assert document.experiment.study.axes[0].vary == "policies[1].c"
+    user.type("c", "3")
+    assert document.experiment.policies[0] == Ucb1(c=3)
+
+
 def test_help_shows_the_formula_and_source(user, editor, qtbot):
     user.click("Help on policy 2")
     shown = editor.policies.help_dialog.help
