@@ -71,7 +71,10 @@ class Exporter(QObject):
         if results is None:
             self._tell("There is nothing to report yet. Run the experiment first.")
             return
-        report = partial(report_of, results, pinned, self._confirmed(results))
+        from .views.data import question_in
+
+        asked = question_in(self._window)
+        report = partial(report_of, results, pinned, self._confirmed(results), asked)
         self._ask_and_write("Save a report", "report", ("html",), report)
 
     def save_all(self, items: Sequence[Figure | Table], format: str) -> None:

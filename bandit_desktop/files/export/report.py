@@ -6,6 +6,7 @@ from ...engine.results import Results
 from ...figures.compare import compare_page
 from ...figures.data import data_page
 from ...figures.description import Figure, Page, Table
+from ...figures.intervals import RISK
 from ...figures.study import study_page
 from ...figures.study.winners import Fresh
 from ..experiments import to_toml
@@ -36,17 +37,21 @@ def parts_of(page: Page) -> list[Figure | Table]:
 
 
 def report_of(
-    results: Results, pinned: Results | None = None, fresh: Fresh | None = None
+    results: Results,
+    pinned: Results | None = None,
+    fresh: Fresh | None = None,
+    question: tuple[float | None, float] = (None, RISK),
 ) -> Report:
     """The comparison of the policies, with the study and the data if the experiment has them.
 
     `fresh` holds the second scores of a sweep's winners, as `figures.study.confirm` gives them.
+    `question` holds the difference and the chance of error to plan more ratings for.
     """
     experiment, comparison = results.experiment, compare_page(results, pinned)
     # The notes are shown under the title.
     findings = [f for f in comparison.findings if f.sentence.split() != experiment.notes.split()]
     pages = {
-        "Data": data_page(experiment),
+        "Data": data_page(experiment, *question),
         "Study": study_page(results, fresh=fresh),
         "Comparison": replace(comparison, findings=findings),
     }
