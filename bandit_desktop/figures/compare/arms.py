@@ -7,7 +7,6 @@ import numpy as np
 
 from ...kernel.compiling import Floats
 from ...model.bandits.stationary import ResponseCurve
-from ...model.feedback import Levels
 from ...model.goals import Regret
 from ...theory.seen import seen_arms
 from ..description import Axis, Bars, Figure, Line, Mark, Panel, Points
@@ -95,7 +94,7 @@ def by_arm(contest: Contest) -> Figure:
     if not isinstance(experiment.goal, Regret):  # Their totals may differ a thousandfold.
         pulls = [each / (each.sum() or 1) for each in pulls]
         y = replace(y, label="Share of pulls", percent=True)
-    is_rated = any(isinstance(stage, Levels) for stage in experiment.task.signal.stages)
+    is_rated = experiment.task.signal.is_rated
     estimates = [layout.readings(e, e.by_arm("estimate")) for e in layout.entrants]
     panels = [
         Panel(layout.axis, y, layout.amounts(pulls), title="Where the pulls went"),

@@ -64,9 +64,9 @@ def replayed_reward(contest: Contest) -> Figure:
         so_far = np.cumsum(rewards * np.diff(kept, prepend=0)) / kept
         reach = margin(replay_se(bandit, so_far, kept), np.inf)
         late = kept >= 0.05 * kept.max(initial=0)  # The first few events say next to nothing.
-        bands.append(
-            Band(kept[late], (so_far - reach)[late], (so_far + reach)[late], **entrant.look)
-        )
+        paid = bandit.signal(())
+        low, high = np.clip([so_far - reach, so_far + reach], paid.low, paid.high)
+        bands.append(Band(kept[late], low[late], high[late], **entrant.look))
         lines.append(entrant.line(kept[late], so_far[late]))
     x = Axis("Events kept", limits=(0, None), whole=True)
     caption = (

@@ -1,7 +1,7 @@
 """What the results say, and what to beware of, in plain words."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from ...engine.results import Results
 from ...model.goals import FixedConfidence
@@ -10,11 +10,10 @@ from ...theory.bounds import least_pulls
 from ...theory.distortion import guarantee_note, reversal
 from ..data import replay_findings
 from ..description import Finding
-from ..intervals import counted, share_interval
+from ..intervals import counted, listing, share_interval
 from .contest import Contest, Entrant
 from .standings import standings
 
-_MOST_NAMES = 3
 _SETTINGS = {"goal": "goal", "bandit": "arms", "feedback": "feedback"}
 
 
@@ -45,12 +44,6 @@ def findings(contest: Contest) -> list[Finding]:
     ]
 
 
-def _listed(names: Sequence[str]) -> str:
-    if len(names) > _MOST_NAMES:
-        names = [*names[: _MOST_NAMES - 1], f"{len(names) - _MOST_NAMES + 1} others"]
-    return " and ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
-
-
 def _headline(contest: Contest) -> str:
     first, *others = standings(contest)
     best, score = first.entrant, contest.score
@@ -60,10 +53,10 @@ def _headline(contest: Contest) -> str:
     if not others:
         return f"{best.name} has {_feat(best, score)}."
     if level := [each.entrant.name for each in others if each.to_best and each.to_best.size == 0]:
-        return f"{_listed([best.name, *level])} are level, with {_feat(best, score)}."
+        return f"{listing([best.name, *level])} are level, with {_feat(best, score)}."
     close = [each.entrant.name for each in others if each.to_best and not each.to_best.is_real]
     if close:
-        doubt = f"but is not clearly ahead of {_listed(close)}"
+        doubt = f"but is not clearly ahead of {listing(close)}"
         return f"{best.name} leads with {_feat(best, score)}, {doubt}."
     second = others[0].entrant
     lead = f"against {(percent if score == 'error' else short)(second.mean(score))}"
@@ -96,19 +89,19 @@ def _broken_promises(contest: Contest) -> Iterator[str]:
     ]:
         advice = "raise the cap" if goal.epsilon else "if the best arms are equal, set ε above 0"
         yield (
-            f"Runs of {_listed(stuck)} stopped unfinished at the cap of {goal.max_pulls:,} pulls. "
+            f"Runs of {listing(stuck)} stopped unfinished at the cap of {goal.max_pulls:,} pulls. "
             f"They count as errors, and the pulls shown are a lower bound; {advice}."
         )
     wrong = {e: max(e.mean("error") - e.mean("unfinished"), 0) for e in ours}
     if failed := [e.name for e in ours if share_interval(wrong[e], e.runs)[0] > goal.delta]:
-        yield f"{_listed(failed)} erred more often than the {percent(goal.delta)} promised."
+        yield f"{listing(failed)} erred more often than the {percent(goal.delta)} promised."
 
 
 def _caveats(contest: Contest) -> Iterator[str]:
     experiment, names = contest.experiment, defaultdict(list)
     for policy, label in zip(experiment.policies, experiment.labels, strict=True):
         names[policy.caveat(experiment.task)].append(label)
-    return (f"{_listed(labels)}: {caveat}" for caveat, labels in names.items() if caveat)
+    return (f"{listing(labels)}: {caveat}" for caveat, labels in names.items() if caveat)
 
 
 def _bound(contest: Contest) -> str:
@@ -130,5 +123,5 @@ def _pin(contest: Contest) -> str:
     changed = [
         word for name, word in _SETTINGS.items() if getattr(ours, name) != getattr(theirs, name)
     ]
-    problem = f" They differ in their {_listed(changed)}." if changed else ""
+    problem = f" They differ in their {listing(changed)}." if changed else ""
     return f"The pinned results rest on {basis(pinned)}.{problem}"

@@ -190,7 +190,7 @@ def test_unfinished_runs_make_the_pulls_a_lower_bound():
     goal = CONFIDENCE | {"max_pulls": 500}
     stuck = run("successive-elimination", goal=goal, bandit=coins(0.5, 0.5), runs=5)
     assert column(ranking(stuck), "Pulls") == ["≥ 500"]
-    assert column(ranking(stuck), "Unfinished") == ["100.0%"]
+    assert column(ranking(stuck), "Unfinished share") == ["100.0%"]
     assert "lower bound" in said(stuck, warnings=True)
 
 
@@ -224,7 +224,7 @@ def test_more_runs_over_one_log_buy_no_certainty():
     few, many = (run("uniform", "thompson", bandit=log, runs=runs) for runs in (100, 400))
     page = compare_page(many)
     titles = [each.title for each in page.tables[0].columns]
-    assert titles[:4] == ["Policy", "Reward", "± 95%", "Events kept"]
+    assert titles[:4] == ["Policy", "Mean reward", "± 95%", "Events kept"]
     rewards, margins = ([row[i].value for row in page.tables[0].rows] for i in (1, 2))
     assert rewards == sorted(rewards, reverse=True)
     assert max(margins) == pytest.approx(max(row[2].value for row in ranking(few).rows), rel=0.1)
