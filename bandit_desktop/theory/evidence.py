@@ -17,6 +17,7 @@ from ..model.feedback import Levels
 from ..model.laws import Listed
 
 SURE = 0.95
+WELL_RATED = 30
 _IN_THE_RUNNING = 0.99
 _RARE = 0.001
 _FINEST = 0.004  # The most chance that one step of the integration may hold.
@@ -77,9 +78,14 @@ class Evidence:
         return found if len(found) > 1 else np.array([found[0], int(found[0] == 0)])
 
     @cached_property
+    def well_rated(self) -> Ints:
+        """Arms with enough ratings to show their shape, or else the two with the most."""
+        return np.flatnonzero(self.counts >= min(WELL_RATED, np.sort(self.counts)[-2]))
+
+    @cached_property
     def typical(self) -> Listed:
-        """The ratings of the two leaders together."""
-        top = self.arms[:2]
+        """The ratings of the two leaders together, passing over those that few have rated."""
+        top = [self.arms[arm] for arm in self.well_rated[:2]]
         weights = [arm.concentrations / arm.concentrations.sum() for arm in top]
         values, places = np.unique(np.concatenate([arm.values for arm in top]), return_inverse=True)
         return Listed(values.tolist(), np.bincount(places, np.concatenate(weights)).tolist())
@@ -112,8 +118,8 @@ class Evidence:
         return len(self.typical.values) > 2 and self.outlier is None
 
     def leader_through(self, levels: Levels) -> int:
-        """The arm with the highest mean rating, had its rewards been given at these levels."""
-        return int(np.argmax([levels.seen(arm).expectation for arm in self.arms]))
+        """The well-rated arm that would lead, had its rewards been given at these levels."""
+        return int(max(self.well_rated, key=lambda arm: levels.seen(self.arms[arm]).expectation))
 
 
 @lru_cache(2)

@@ -54,10 +54,19 @@ def test_likes_will_do_where_ratings_are_all_or_nothing():
 
 def test_a_scale_that_changes_the_winner_is_a_warning():
     # A's mean is 1.9 and B's 1.85, but 50% of A's ratings are above 1, and 55% of B's.
-    *_, advice, warning = page((1, 2, 3), (500, 100, 400), (450, 250, 300)).findings
+    *_, advice, warning = page((1, 2, 3), (5000, 1000, 4000), (4500, 2500, 3000)).findings
     assert warning.is_warning
     assert warning.sentence.startswith("With likes, B would be rated highest")
     assert "either way" not in advice.sentence
+
+
+def test_an_arm_that_few_have_rated_does_not_shape_the_plan():
+    solid = (12, 5, 20, 90, 300), (30, 4, 10, 60, 350)
+    without, found = (page((1, 2, 3, 4, 5), *solid, *few) for few in ([], [(0, 0, 0, 0, 2)]))
+    assert "rests on 2 ratings. Of the arms with 30 or more, A leads" in found.findings[1].sentence
+    likes, expected = (each.tables[0].rows[-1] for each in (found, without))
+    assert likes[-1].value == pytest.approx(expected[-1].value, abs=0.01)
+    assert "either way" not in found.findings[-1].sentence
 
 
 def test_an_outlier_is_named_and_no_scale_is_fitted_to_it():

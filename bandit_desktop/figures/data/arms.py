@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from ...kernel.compiling import Ints
-from ...theory.evidence import SURE, Evidence
+from ...theory.evidence import SURE, WELL_RATED, Evidence
 from ..description import Axis, Bars, Cell, Column, Figure, Finding, Page, Panel, Points, Table
 from ..intervals import counted, writer
 from ..palette import Colour
@@ -54,15 +54,23 @@ def _verdict(evidence: Evidence) -> list[Finding]:
             ),
             Finding(basis),
         ]
-    others = names[rivals[0]] if len(rivals) == 1 else f"any of {len(rivals):,} others"
-    luck = " The highest of so many means owes something to luck, so expect it to fall."
+    few = " or ".join(names[rival] for rival in rivals[:2])
+    others = few if len(rivals) <= 2 else f"any of {len(rivals):,} others"
+    solid = evidence.well_rated[0]
+    if evidence.counts[0] < WELL_RATED <= evidence.counts[solid]:
+        basis += (
+            f" The highest mean rests on {counted(evidence.counts[0], 'rating')}. Of the arms with "
+            f"{WELL_RATED} or more, {names[solid]} leads, at {write(evidence.means[solid])}."
+        )
+    elif len(rivals) >= _MANY_ARMS:
+        basis += " The highest of so many means owes something to luck, so expect it to fall."
     return [
         Finding(
             f"These data cannot tell the best arm apart. {names[first]} is likeliest, with a "
             f"chance of {_chance(chances[first])}, but it could be {others}.",
             is_warning=True,
         ),
-        Finding(basis + (luck if len(rivals) >= _MANY_ARMS else "")),
+        Finding(basis),
     ]
 
 

@@ -64,18 +64,20 @@ def _scales(evidence: Evidence, needs: Sequence[Need]) -> list[Finding]:
     else:
         verb = "Choose" if finer.pair.levels else "Keep"
         advice = f"{verb} {scale}, unless likes would bring over {ratio:.2f} times as many ratings."
+    if evidence.well_rated[0] != 0:  # The highest mean is too much luck to be worth upsetting.
+        return [Finding(f"{CHOICE} {advice}")]
     leader = name_of(evidence, 0)
-    warnings = [
+    upsets = [
         Finding(
             f"With {need.feedback.lower()}, {name_of(evidence, rival)} would be rated highest in "
             f"these data, though {leader} has the highest mean.",
-            is_warning=True,
+            is_warning=rival not in evidence.likeliest(SURE),
         )
         for need in needs
         if need.pair.levels and (rival := evidence.leader_through(need.pair.levels))
     ]
-    either = "" if warnings else f" {leader} comes first either way."
-    return [Finding(f"{CHOICE} {advice}{either}"), *warnings]
+    either = "" if upsets else f" {leader} comes first either way."
+    return [Finding(f"{CHOICE} {advice}{either}"), *upsets]
 
 
 def _table(found: Sequence[Shortfall], goal: str) -> Table:
