@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from ..model.experiment import Experiment, Point
+from ..model.studies import Sweep
 from ..version import VERSION
 from .loop import STREAMS_VERSION
 from .summary import Curve, Estimate, Summary
@@ -65,3 +66,28 @@ class Results:
         """Whether running this experiment could start from here: it differs only in more runs."""
         enough = all(part is None or part.runs <= experiment.runs for part in self.settled)
         return self.is_replayable and enough and experiment.draws_like(self.experiment)
+
+    def carried_into(self, experiment: Experiment) -> "Results | None":
+        """What an edited sweep need not run again, as results to continue from.
+
+        Adopting a setting, adding values to try or editing a rival leaves most points as they were.
+        """
+        if not (self.is_replayable and isinstance(experiment.study, Sweep)):
+            return None
+        done = {
+            _setting_of(point): (point.experiment, summary, settled)
+            for point, summary, settled in zip(
+                self.experiment.points, self.summaries, self.settled, strict=False
+            )
+            if summary and summary.runs <= experiment.runs
+        }
+        kept: list[tuple[Summary | None, Summary | None]] = []
+        for point in experiment.points:
+            old = done.get(_setting_of(point))
+            kept.append(old[1:] if old and old[0].draws_like(point.experiment) else (None, None))
+        summaries, settled = zip(*kept, strict=True)
+        return Results(experiment, summaries, settled) if any(summaries) else None
+
+
+def _setting_of(point: Point) -> frozenset[object]:
+    return frozenset(point.variation.changes.items() if point.variation else ())

@@ -121,8 +121,8 @@ class Runner:
 
     def _prepare(self) -> None:
         points = points_of(self.experiment, self._has_ladder)
-        settled = self._earlier.settled if self._earlier else ()
-        self._progresses = [Progress(*pair) for pair in zip_longest(points, settled)]
+        done = (self._earlier.summaries, self._earlier.settled) if self._earlier else ((), ())
+        self._progresses = [Progress(*parts) for parts in zip_longest(points, *done)]
         distinct = {plan.kernel: plan for part in self._progresses for plan in part.blueprints}
         missing = [plan for plan in distinct.values() if plan.is_own or not plan.kernel.is_compiled]
         if missing:

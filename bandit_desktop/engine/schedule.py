@@ -16,9 +16,11 @@ from .tally import Tally, summarise, summarise_midway
 class Progress:
     """How far one point has come."""
 
-    def __init__(self, point: Point, settled: Summary | None) -> None:
-        self.point = point
-        self.summary = self.settled = settled
+    def __init__(self, point: Point, summary: Summary | None, settled: Summary | None) -> None:
+        """An earlier summary stands if it is complete. Otherwise its last part is run again."""
+        self.point, self.settled = point, settled
+        is_complete = summary and not summary.cut_at and summary.runs == point.experiment.runs
+        self.summary = summary if is_complete else settled
         self.unmerged: deque[OpenBlock] = deque()
         self.paces: dict[int, int] = {}  # Pulls that fill a slice, by policy.
         self.spare_lanes: dict[int, Lane] = {}

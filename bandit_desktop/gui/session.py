@@ -240,10 +240,12 @@ class Session(QObject):
             return
         self.notify("", topic=_RUNNING)
         self._abandon()
-        earlier = self.results if self.is_unfinished else None
+        results = self.results
+        earlier = results if self.is_unfinished else None
         if not (earlier and earlier.continue_into(self.experiment)):
-            earlier = None
-            self._set_results_aside()
+            earlier = results.carried_into(self.experiment) if results and self.is_stale else None
+            if not (results and earlier and {*results.summaries[1:]} <= {*earlier.summaries}):
+                self._set_results_aside()  # Unless every point of a sweep is kept.
         self._follow(Runner(self.experiment, earlier=earlier, ladder=True, yields=True))
 
     def _set_results_aside(self) -> None:

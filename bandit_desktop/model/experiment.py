@@ -135,11 +135,11 @@ class Experiment(Spec):
 
 
 def _alike(one: object, other: object) -> bool:
-    """Equal in everything but names."""
+    """Equal in everything that decides the numbers."""
     if one is other or type(one) is not type(other):
         return one is other
     if isinstance(one, Spec) and isinstance(other, Spec):
-        fields = type(one).model_fields.keys() - {"name", "label", "parameter"}
+        fields = type(one).model_fields.keys() - {"name", "label", "parameter", "measure"}
         return all(_alike(getattr(one, name), getattr(other, name)) for name in fields)
     if isinstance(one, tuple) and isinstance(other, tuple) and one and isinstance(one[0], Spec):
         return len(one) == len(other) and all(map(_alike, one, other))

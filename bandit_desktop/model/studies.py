@@ -102,6 +102,15 @@ class Sweep(Study, kind="sweep", title="Sweep settings"):
     separately: bool = setting(
         "Each by itself", "Vary one setting at a time, in place of a grid.", default=False
     )
+    measure: (
+        Annotated[Literal["regret", "reward", "optimal", "error", "pulls", "unfinished"], ANY_CASE]
+        | None
+    ) = setting(
+        "Judged by",
+        "The measure that picks the best setting, if the goal reports it.",
+        default=None,
+        unset="the goal's own",
+    )
 
     def check(self) -> None:
         if len(self.axes) > 2 and not self.separately:

@@ -198,3 +198,16 @@ def test_a_sweeps_points_equal_the_same_experiments_run_alone():
     alone = bd.run(made({"kind": "ucb1", "c": 3}))
     assert results.points[2].policies == (1,)
     assert results.summaries[2].finals.mean.tobytes() == alone.summary.finals.mean.tobytes()
+
+
+def test_an_edited_sweep_runs_only_the_points_that_changed():
+    def swept(c, *values):
+        study = {"kind": "sweep", "axes": [{"vary": "policies[1].c", "values": values}]}
+        return made({"kind": "ucb1", "c": c}, horizon=50, runs=40, study=study)
+
+    first, edited = bd.run(swept(1, 0.5, 2)), swept(0.5, 0.25, 0.5, 2)
+    carried = bd.run(edited, earlier=first.carried_into(edited))
+    assert carried.summaries[2:] == first.summaries[1:]  # The very same objects.
+    for kept, afresh in zip(carried.summaries, bd.run(edited).summaries, strict=True):
+        assert np.array_equal(kept.final("regret"), afresh.final("regret"))
+    assert first.carried_into(edited.replace(seed=2)) is None
