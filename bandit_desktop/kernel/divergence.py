@@ -10,6 +10,7 @@ from .compiling import Floats, compiled, compiled_apart
 from .random import Random
 
 _EDGE = 1e-15  # Keeps logarithms finite at 0 and 1.
+_NEARLY_ONE = 1 - 10 * _EDGE  # Above this, rounding leaves no room for a bound.
 
 
 class Divergence(NamedTuple):
@@ -64,7 +65,7 @@ def _negative_entropy(q: float) -> float:
 
 @compiled_apart
 def _bernoulli_bound(q: float, room: float) -> float:
-    if q >= 1 or room <= 0:
+    if q >= _NEARLY_ONE or room <= 0:
         return q
     return _solve_bound(q, _negative_entropy(q), room, q)[0]
 
@@ -80,15 +81,17 @@ def _solve_bound(q: float, base: float, room: float, guess: float) -> tuple[floa
         guess = q + math.sqrt(2 * q * (1 - q) * room) + room * (1 - q) * (1 - q)
         guess = min(guess, (1 + q) / 2)
     x, y = guess, -math.log(1 - guess)
-    while True:
+    for _ in range(50):
         log_x = math.log(x)
-        step = (base - q * log_x + (1 - q) * y - room) * x / (x - q)
+        excess = base - q * log_x + (1 - q) * y - room
+        step = excess * x / (x - q)
         y -= step
-        moved = (1 - x) * (1 - math.exp(step) if abs(step) > 1e-4 else -step * (1 + step / 2))
+        moved = -math.expm1(-y) - x if abs(step) > 1e-4 else (x - 1) * step * (1 + step / 2)
         x += moved
-        # The error left is about the square of the last move, relative to x - q.
-        if not abs(step) > 1e-6 * (x - q):
-            return x, log_x + moved / x, -y
+        # The error left is about the square of the last move, relative to x - q, or else rounding.
+        if abs(moved) <= 1e-6 * (x - q) or abs(excess) < _EDGE / 2:
+            break
+    return x, log_x + moved / x, -y
 
 
 class Optimism(NamedTuple):
@@ -130,7 +133,7 @@ class Optimism(NamedTuple):
                 best = arm if rng.below(ties) == 0 else best
                 continue
             bound, log_bound, log_other = _refresh(self, arm, level / counts[arm])
-            if bound > top:
+            if log_other < log_rest:  # This tells apart even bounds that round to 1.
                 best, ties, top, log_top, log_rest = arm, 1, bound, log_bound, log_other
         return best
 
@@ -149,7 +152,7 @@ class Optimism(NamedTuple):
 def _refresh(optimism: Optimism, arm: int, room: float) -> tuple[float, float, float]:
     q = optimism.positions[arm]
     solved = (1.0, 0.0, -1e200)
-    if q < 1:
+    if q < _NEARLY_ONE:
         solved = _solve_bound(q, optimism.bases[arm], room, optimism.bounds[arm])
         solved = (min(solved[0], 1 - _EDGE), solved[1], solved[2])
     optimism.bounds[arm] = solved[0]
