@@ -77,8 +77,9 @@ class Levels(Stage, kind="levels", title="Levels at my thresholds"):
 
 
 class Stars(Stage, kind="stars", title="Likes or stars, best thresholds"):
-    """Turns each reward into a rating, at the thresholds that lose least of the difference
-    between the two best arms (Lloyd and Max's). Two levels are a like or dislike."""
+    """Turns each reward into a rating, at thresholds chosen to keep the two best arms apart. They
+    are Lloyd and Max's, unless it is clearly better to place them at fixed quantiles, as it is
+    with heavy tails. Two levels are a like or dislike."""
 
     count: Whole = setting(
         "Levels", "2 for likes, 5 for five stars.", default=5, ge=2, le=MOST_LEVELS

@@ -147,7 +147,8 @@ class Stretched(Law):
 
 @dataclass(frozen=True, eq=False)
 class BatchMean(Law):
-    """The mean of several draws. Its moments and range are exact; its shape is taken as normal."""
+    """The mean of several draws. Its moments and range are exact. Its shape is taken as normal,
+    except that the chances of a mean of two-valued draws are binomial."""
 
     law: Law
     size: int
@@ -175,7 +176,12 @@ class BatchMean(Law):
         return Gaussian(self.expectation, math.sqrt(self.variance))
 
     def cdf(self, x: ArrayLike) -> Floats:
-        return self._shape.cdf(x)
+        if (atoms := self.law.atoms) is None or len(atoms[0]) != 2:
+            return self._shape.cdf(x)
+        (low, high), chance = atoms[0], atoms[1][1]
+        highs = np.floor(np.subtract(x, low) / (high - low) * self.size + 1e-9)
+        below = scipy.special.bdtr(highs.clip(0, self.size), self.size, chance)
+        return np.where(highs < 0, 0.0, below)
 
     def quantile(self, share: ArrayLike) -> Floats:
         return self._shape.quantile(share)

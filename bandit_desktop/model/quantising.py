@@ -1,37 +1,90 @@
 """Where to put the thresholds of likes and stars."""
 
-import heapq
 from collections.abc import Sequence
+from functools import cache, partial
 
 import numpy as np
 import scipy
 
 from ..kernel.compiling import Floats
-from .laws import Law
+from .laws import Gaussian, Law
 
 _SLICES = 4096
 _MOST_ROUNDS = 3000
 
 
 def best_thresholds(arms: Sequence[Law], levels: int) -> tuple[float, ...]:
-    """Lloyd-Max thresholds for telling the two best arms apart.
+    """Thresholds for telling the best arm from the next.
 
-    They are fitted to the shape that lies midway between those arms, quantile by quantile, which
+    Lloyd and Max's are best for normal arms and their kin. They chase outliers, though, so with
+    heavy tails it is far better to give each level the share that it has for normal arms, or to
+    draw the thresholds in further still.
+    """
+    best = max(arms, key=_rank)
+    worse = (arm for arm in arms if arm.expectation < best.expectation)
+    pair = best, max(worse, key=_rank, default=None) or min(arms, key=_rank)
+    usual = _least_squares(pair, levels)
+    robust = max(_at_shares(pair, _normal_thresholds(levels)), key=partial(_clarity, pair))
+    is_clearer = _clarity(pair, robust) > 1.05 * abs(_clarity(pair, usual)) + 1e-9
+    return robust if is_clearer and len(robust) == len(usual) else usual
+
+
+def _rank(arm: Law) -> tuple[float, float]:
+    return arm.expectation, arm.variance
+
+
+def _clarity(pair: Sequence[Law], thresholds: Sequence[float]) -> float:
+    """The gap between the two mean ratings, in deviations of their difference."""
+    chances = np.diff([arm.cdf(thresholds) for arm in pair], prepend=0, append=1)
+    ratings = np.arange(len(thresholds) + 1)
+    means = chances @ ratings
+    variance = (chances * (ratings - means[:, None]) ** 2).sum()
+    return float((means[0] - means[1]) / np.sqrt(max(variance, 1e-12)))
+
+
+@cache
+def _normal_thresholds(levels: int) -> Floats:
+    return np.array(_least_squares([Gaussian(0.0, 1.0)], levels))
+
+
+def _at_shares(pair: Sequence[Law], scores: Floats) -> list[tuple[float, ...]]:
+    """Discrete arms are often data, and get one candidate, as a wider choice would fit noise."""
+    shares = scipy.special.ndtr(np.outer([1, 0.7, 0.4], scores))
+    if (pooled := _pooled(pair)) and len(pooled[0]) > 1:
+        values, weights = pooled
+        gaps = np.abs(weights.cumsum()[:-1] / weights.sum() - shares[:1].T).argmin(axis=1)
+        candidates = [(values[gaps] + values[gaps + 1]) / 2]
+    else:
+        candidates = [_midway(pair, row) for row in shares]
+    return [tuple(np.unique(cuts).tolist()) for cuts in candidates]
+
+
+def _pooled(pair: Sequence[Law]) -> tuple[Floats, Floats] | None:
+    """The values that the arms can take, and their weights, if all are discrete."""
+    atoms = [part for arm in pair if (part := arm.atoms) is not None]
+    if len(atoms) < len(pair):
+        return None
+    values, weights = np.concatenate(atoms, axis=1)
+    values, places = np.unique(values[weights > 0], return_inverse=True)
+    return values, np.bincount(places, weights[weights > 0]).astype(float)
+
+
+def _midway(pair: Sequence[Law], shares: Floats) -> Floats:
+    return np.asarray(np.mean([arm.quantile(shares) for arm in pair], axis=0))
+
+
+def _least_squares(pair: Sequence[Law], levels: int) -> tuple[float, ...]:
+    """Lloyd and Max's thresholds.
+
+    They are fitted to the shape that lies midway between the arms, quantile by quantile, which
     for a normal pair of equal spread is the normal at their midpoint. Discrete arms are pooled
     instead, and get fewer thresholds if they have too few values.
     """
-    pair = heapq.nlargest(2, arms, key=lambda arm: (arm.expectation, arm.variance))
-    atoms = [arm.atoms for arm in pair]
-    if all(part is not None for part in atoms):
-        values, weights = np.concatenate([part for part in atoms if part is not None], axis=1)
-        values, places = np.unique(values[weights > 0], return_inverse=True)
-        return _cuts_between(
-            values, np.bincount(places, weights[weights > 0]).astype(float), levels
-        )
+    if pooled := _pooled(pair):
+        return _cuts_between(*pooled, levels)
     # Slices are even in normal scores, so that they are fine in the tails too.
-    scores = np.linspace(-6, 6, 2 * _SLICES + 1)
-    shares = scipy.special.ndtr(scores)
-    points = np.mean([arm.quantile(shares) for arm in pair], axis=0)
+    shares = scipy.special.ndtr(np.linspace(-6, 6, 2 * _SLICES + 1))
+    points = _midway(pair, shares)
     return _lloyd(points[::2], points[1::2], np.diff(shares[::2]), levels)
 
 
