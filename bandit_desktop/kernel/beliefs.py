@@ -26,8 +26,9 @@ class BetaBeliefs(NamedTuple):
 
     @classmethod
     def flat(cls, arms: int) -> "BetaBeliefs":
-        tails = np.zeros((arms, 4))
-        tails[:, 0] = math.inf
+        tails = np.zeros((1, 4))
+        _fit_envelope(1.0, 1.0, tails, 0)
+        tails = tails.repeat(arms, axis=0)
         return cls(np.ones(arms), np.ones(arms), np.zeros(arms), tails, int_cell())
 
     def count_trial(self, arm: int, success: bool) -> None:
@@ -51,7 +52,7 @@ class BetaBeliefs(NamedTuple):
                 draw = _beta(self.a[arm], self.b[arm], rng)
             else:
                 x = self.tails[arm, 1] + self.tails[arm, 2] * rng.exponential()
-                if rarely(x > top) and x < 1 and _under_density(self, arm, x, rng):
+                if rarely((x > top) & (x < 1)) and _under_density(self, arm, x, rng):
                     draw = x
             self.draws[arm] = draw
             if rarely(draw > top):
@@ -85,6 +86,11 @@ def _under_density(beliefs: BetaBeliefs, arm: int, x: float, rng: Random) -> boo
 
 @compiled_apart
 def _fit_envelope(a: float, b: float, tails: Floats, arm: int) -> None:
+    if b == 1:  # The density rises to the end, so this envelope falls to meet it there.
+        length = 1 / (math.e * a)
+        tails[arm, 0] = tails[arm, 1] = 1 - length
+        tails[arm, 2], tails[arm, 3] = length, 1.0
+        return
     mean = a / (a + b)
     knee = mean + math.sqrt(mean * (1 - mean) / (a + b + 1))
     slope = (b - 1) / (1 - knee) - (a - 1) / knee

@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .compiling import Floats, Ints, cell, compiled, compiled_apart, int_cell, rarely, vectorised
+from .compiling import Floats, Ints, compiled, compiled_apart, rarely, vectorised
+from .leader import tree_of_counts
 from .random import Random
 
 ANSWER = 1 << 40
@@ -120,28 +121,6 @@ def sort_by_score(arms: Ints, count: int, scores: Floats) -> None:
             arms[place] = arm
 
 
-class Leader(NamedTuple):
-    """The argmax of scores that change one at a time. Scans only when the lead is in doubt."""
-
-    holder: Ints
-    rivals_reach: Floats  # No other arm scores more than this.
-
-    @classmethod
-    def unknown(cls) -> "Leader":
-        return cls(int_cell(), cell(math.inf))
-
-    def among(self, scores: Floats, rng: Random) -> int:
-        arm: int = self.holder[0]
-        if rarely(scores[arm] <= self.rivals_reach[0]):
-            arm, self.rivals_reach[0] = best_and_second(scores, rng)
-            self.holder[0] = arm
-        return arm
-
-    def notice(self, arm: int, score: float) -> None:
-        if arm != self.holder[0] and score > self.rivals_reach[0]:
-            self.rivals_reach[0] = score
-
-
 class Urn(NamedTuple):
     """Draws arms in proportion to weights, in log K steps for a draw or a change of one weight."""
 
@@ -153,12 +132,7 @@ class Urn(NamedTuple):
 
     @classmethod
     def even(cls, arms: int) -> "Urn":
-        level = cls.empty(arms).sums[: 1 << (arms - 1).bit_length()]
-        level[:arms] = 1
-        levels = [level]
-        while len(levels[-1]) > 1:
-            levels.append(levels[-1][::2] + levels[-1][1::2])
-        return cls(np.concatenate([[0.0], *reversed(levels)]))
+        return cls(tree_of_counts(arms).astype(float))
 
     def total_weight(self) -> float:
         return float(self.sums[1])

@@ -26,8 +26,8 @@ class Regressions(NamedTuple):
     @classmethod
     def prior(cls, arms: int, size: int, ridge: float, origin: float) -> "Regressions":
         roots = np.repeat(np.eye(size) / math.sqrt(ridge), arms, axis=1)
-        shapes = (size, arms), size * arms, size, arms, arms
-        return cls(origin, roots, *map(np.zeros, shapes))
+        vectors = (np.zeros(length) for length in (size * arms, size, arms, arms))
+        return cls(origin, roots, np.zeros((size, arms)), *vectors)
 
     def predict(self, context: Floats) -> None:
         for arm in range(len(self.means)):

@@ -6,11 +6,12 @@ from scipy import stats
 from bandit_desktop.kernel.beliefs import BetaBeliefs
 from bandit_desktop.kernel.choosing import Urn, argmax, softmax, sort_by_score
 from bandit_desktop.kernel.compiling import expose_methods
+from bandit_desktop.kernel.leader import Leader
 from bandit_desktop.kernel.random import Random
 from bandit_desktop.kernel.rewards import RewardTable
 from bandit_desktop.model import distributions as arms
 
-for record in (Random, RewardTable, BetaBeliefs, Urn):
+for record in (Random, RewardTable, BetaBeliefs, Leader, Urn):
     expose_methods(record)
 
 DRAWS = 200_000
@@ -54,10 +55,14 @@ def winners(beliefs, successes, failures, rng):
 
 
 @numba.njit
-def choices(scores, urn, rng):
+def choices(scores, leader, urn, rng):
     for arm in range(len(scores)):
         urn.reweigh(arm, scores[arm])
-    return np.array([(argmax(scores, rng), urn.pick(rng)) for _ in range(DRAWS)]).T
+        leader.notice(arm, scores[arm])
+    chosen = np.empty((3, DRAWS), np.int64)
+    for draw in range(DRAWS):
+        chosen[:, draw] = argmax(scores, rng), leader.among(scores, rng), urn.pick(rng)
+    return chosen
 
 
 def fits(draws, probabilities):
@@ -133,7 +138,11 @@ def test_exponentials_are_right_into_the_tail(rng):
 
 @pytest.mark.parametrize(
     ("successes", "failures"),
-    [([90, 0, 1, 8, 30, 0], [60, 3, 2, 9, 30, 0]), ([2, 0, 0, 1], [400, 300, 20, 150])],
+    [
+        ([90, 0, 1, 8, 30, 0], [60, 3, 2, 9, 30, 0]),
+        ([2, 0, 0, 1], [400, 300, 20, 150]),
+        ([40, 3, 0, 1, 9, 25], [2, 0, 0, 0, 0, 1]),
+    ],
 )
 def test_skipping_beta_draws_leaves_the_winners_law_unchanged(successes, failures, rng):
     successes, failures = np.array(successes), np.array(failures)
@@ -147,8 +156,9 @@ def test_skipping_beta_draws_leaves_the_winners_law_unchanged(successes, failure
 @pytest.mark.parametrize("scores", [[1, 3, 0, 3, 3], [2, 0, 1, 1, 1, 0, 1, 1, 2, 1, 0]])
 def test_ties_are_even_and_urns_proportional(scores, rng):
     scores = np.array(scores, float)
-    best, drawn = choices(scores, Urn.empty(len(scores)), rng)
+    best, led, drawn = choices(scores, Leader.level(len(scores)), Urn.empty(len(scores)), rng)
     assert fits(best, 1.0 * (scores == scores.max()))
+    assert fits(led, 1.0 * (scores == scores.max()))
     assert fits(drawn, scores)
 
 

@@ -4,9 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...kernel.choosing import Leader, argmax
+from ...kernel.choosing import argmax
 from ...kernel.compiling import Floats, Ints, int_cell, rarely
 from ...kernel.history import Seen
+from ...kernel.leader import Leader
 from ...kernel.random import Random
 from ..goals import MOST_PULLS, FixedBudget, Regret
 from ..spec import Number, Whole, setting
@@ -148,7 +149,5 @@ class EpsilonGreedy(Estimating, kind="epsilon-greedy", title="ε-greedy"):
     epsilon: Number = setting("ε", "The chance of exploring.", default=0.1, ge=0, le=1)
 
     def rule(self, task: Task) -> Rule:
-        estimates = self.estimates(task)
-        return EpsilonGreedyRule(
-            self.epsilon, self.decay(), estimates, Leader.unknown(), int_cell(-1)
-        )
+        estimates, leader = self.estimates(task), Leader.level(task.arms, self.initial or 0.0)
+        return EpsilonGreedyRule(self.epsilon, self.decay(), estimates, leader, int_cell(-1))

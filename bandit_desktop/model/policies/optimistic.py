@@ -5,10 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...kernel.choosing import Leader, argmax
+from ...kernel.choosing import argmax
 from ...kernel.compiling import Floats, rarely
 from ...kernel.divergence import Optimism
 from ...kernel.history import Seen
+from ...kernel.leader import Leader
 from ...kernel.race import Race
 from ...kernel.random import Random
 from ..spec import Number, setting
@@ -153,7 +154,7 @@ class Moss(Scaled, kind="moss", title="MOSS"):
 
     def rule(self, task: Task) -> Rule:
         share = task.observations / task.arms
-        return MossRule(self.width(task), share, np.zeros(task.arms), Leader.unknown())
+        return MossRule(self.width(task), share, np.zeros(task.arms), Leader.level(task.arms))
 
 
 class KlUcbRule(NamedTuple):

@@ -5,10 +5,11 @@ from typing import Annotated, Literal, NamedTuple
 
 import numpy as np
 
-from ...kernel.choosing import Leader, answer
+from ...kernel.choosing import answer
 from ...kernel.compiling import Ints, compiled
 from ...kernel.divergence import Optimism
 from ...kernel.history import Seen
+from ...kernel.leader import Leader
 from ...kernel.random import Random
 from ..goals import FixedConfidence
 from ..spec import ANY_CASE, setting
@@ -176,6 +177,6 @@ class Lucb(Stopping, kind="lucb", title="LUCB"):
             task.delta,
             self.threshold == "heuristic",
             optimism,
-            Leader.unknown(),
+            Leader.level(task.arms),
             np.zeros(2, np.int64),
         )
