@@ -3,6 +3,7 @@
 import re
 import tomllib
 from pathlib import Path
+from typing import Any
 
 import tomli_w
 from charset_normalizer import from_bytes
@@ -13,6 +14,7 @@ from .errors import FileError, blamed_on
 from .logs import load_log, save_log
 
 MOST_MEGABYTES = 20
+_HOW_TO_TYPE = 'Numbers are written as 0.5 and 10_000, and words in straight quotes, as "regret".'
 _NUMBERS_BY_LINE = re.compile(r"\[\n((?: +[-+.e\d]+,\n)+) *\]")
 
 
@@ -28,13 +30,21 @@ def decode(data: bytes, source: Path | str) -> str:
 
 def from_toml(text: str, source: Path | str) -> Experiment:
     try:
-        data = tomllib.loads(text)
+        with blamed_on(source, "read"):
+            return Experiment.from_data(_parsed(text, source))
     except RecursionError:
         raise FileError(source, "is nested too deeply to be an experiment") from None
+
+
+def _parsed(text: str, source: Path | str) -> dict[str, Any]:
+    try:
+        return tomllib.loads(text)
     except ValueError as error:
-        raise FileError(source, f"is not valid TOML: {error}") from None
-    with blamed_on(source, "read"):
-        return Experiment.from_data(data)
+        cause = f"is not valid TOML: {error}"
+        if place := re.search(r"at line (\d+)", cause):
+            line = text.split("\n")[int(place[1]) - 1].strip()
+            cause += f"\n    {line:.100}\n{_HOW_TO_TYPE}"
+        raise FileError(source, cause) from None
 
 
 def to_toml(experiment: Experiment) -> str:

@@ -98,6 +98,8 @@ def _problem(details: ErrorDetails) -> Problem:
     error = context.get("error")
     if isinstance(error, Refusal):
         return Problem((*details["loc"], *error.path), error.cause)
+    if details["type"] == "tuple_type" and isinstance(details["input"], dict):
+        return Problem(details["loc"], "must be a list; in a file, head each entry with [[ and ]]")
     if cause := _CAUSES.get(details["type"]):
         return Problem(
             details["loc"], cause.format(input=reprlib.repr(details["input"]), **context)

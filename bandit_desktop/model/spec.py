@@ -22,6 +22,8 @@ from .problems import Path, Refusal, problems_reported
 
 LARGEST = 1e30  # Squares of sums of such numbers stay finite.
 SMALLEST = 1e-30
+_TOP_SETTINGS = ("title", "seed", "runs")
+_MISPLACED = "it belongs at the top of the file, before the first [table]"
 
 
 def _whole(value: object) -> object:
@@ -113,8 +115,10 @@ class Spec(BaseModel):
         chosen = cls._class_for(settings)
         if chosen is not cls:
             return chosen.model_validate(settings)
-        for key in settings.keys() - cls.model_fields.keys():
-            raise Refusal(key, f"no such setting; {nearest(key, cls.model_fields)}")
+        fields = cls.model_fields
+        for key in (key for key in settings if key not in fields):
+            advice = _MISPLACED if key in _TOP_SETTINGS else nearest(key, fields)
+            raise Refusal(key, f"no such setting; {advice}")
         spec = build(settings)
         spec.check()
         return spec

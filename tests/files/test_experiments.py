@@ -28,9 +28,16 @@ def test_a_file_opens_however_notepad_saved_it(tmp_path, encoding):
         (b"runs = \n", "is not valid TOML"),
         (b"a = " + b"[" * 100_000, "nested"),
         (b"runs = " + b"9" * 100_000, "is not valid TOML"),
+        (b"runs = 10,000\n", r"line 1.*\n.* runs = 10,000\n.*Numbers are written as"),
+        (b"[policies]\nkind = 'ucb1'", r"\n.*\n.*policies: must be a list; .* with \[\["),
+        (b"[goal]\nkind = 'regret'\nruns = 9", "goal.runs: no such setting; it belongs at the top"),
+        (
+            b"policies = [" + b"{kind = 'per-state', policy = " * 250 + b"1" + b"}" * 250 + b"]",
+            "nested",
+        ),
         (b" " * 20_000_001, "larger than the limit of 20 MB"),
     ],
-    ids=["empty", "unfinished", "nested", "digits", "large"],
+    ids=["empty", "unfinished", "nested", "digits", "comma", "brackets", "late", "deep", "large"],
 )
 def test_a_bad_file_is_named_with_the_cause(tmp_path, data, cause):
     (tmp_path / "bad.toml").write_bytes(data)
