@@ -10,7 +10,7 @@
 (2,)
 """
 
-from .engine.children import SimulationError
+from .engine.failures import SimulationError
 from .engine.results import Results
 from .engine.runner import Runner, run
 from .engine.watch import WatchedRun

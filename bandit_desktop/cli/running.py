@@ -10,7 +10,7 @@ import typer
 from rich.console import Console
 from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeRemainingColumn
 
-from ..engine.children import SimulationError
+from ..engine.failures import SimulationError
 from ..engine.kernels import cache_folder
 from ..engine.results import Results
 from ..engine.runner import Phase, Runner

@@ -12,7 +12,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import IO, NoReturn, TypeVar
 
-from .failures import explain_failure
+from .failures import SimulationError, explain_failure
 from .kernels import CACHE_VARIABLE, cache_root
 
 CHILD_FLAG = "--engine-child"  # A frozen program is its own interpreter, and is started with this.
@@ -21,10 +21,6 @@ Result = TypeVar("Result")
 
 class Interrupted(Exception):
     """The work was stopped on purpose."""
-
-
-class SimulationError(Exception):
-    """A policy failed. The message is for the user."""
 
 
 class Child:

@@ -14,6 +14,10 @@ _PLACE = re.compile(r'File "(?P<file>[^"]+)", line (?P<line>\d+):')
 _CAUSE = re.compile(r"Failed in nopython mode pipeline \(step: .*\)\s+(?P<cause>.+)")
 
 
+class SimulationError(Exception):
+    """A policy failed. The message is for the user."""
+
+
 def explain_failure(error: BaseException) -> str:
     """The cause of an error and, if it is known, the line of the user's file where it arose."""
     if isinstance(error, NumbaError):

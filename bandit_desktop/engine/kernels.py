@@ -16,9 +16,10 @@ from pathlib import Path
 from typing import Any
 
 import numba
+import numpy as np
 import platformdirs
 
-from ..kernel.compiling import OPTIONS
+from ..kernel.compiling import OPTIONS, expose_methods, records_in
 from ..kernel.pipeline import load_cached
 from . import loop
 
@@ -90,25 +91,37 @@ class Kernel:
             self._dispatcher = numba.njit(function, nogil=True, cache=True, **OPTIONS)
         finally:
             numba.config.CACHE_DIR = previous
+        self._folder = Path(self._dispatcher.stats.cache_path)
 
-    @property
-    def is_compiled(self) -> bool:
-        folder = Path(self._dispatcher.stats.cache_path)
-        return self._entry is not None or any(folder.glob(f"*{self._name}*.nbc"))
-
-    def load(self) -> Callable[..., None]:
-        """Read the kernel from the cache, or compile it here if it is not there."""
-        if self._entry is None:
-            cached = load_cached(self._dispatcher, self._signature)
-            self._entry = cached or self._dispatcher.compile(self._signature)
+    def find(self) -> Callable[..., None] | None:
+        """The machine code, if it is at hand or in the cache."""
+        if self._entry is None and any(self._folder.glob(f"*{self._name}*.nbi")):
+            self._entry = load_cached(self._dispatcher, self._signature)
         return self._entry
 
+    def load(self) -> Callable[..., None]:
+        """The machine code, compiled here if it cannot be found."""
+        entry = self._entry = self.find() or self._dispatcher.compile(self._signature)
+        return entry
 
-_kernels: dict[tuple[Any, ...], Kernel] = {}
+
+_kernels: dict[object, Kernel] = {}
 
 
-def kernel_for(signature: tuple[Any, ...]) -> Kernel:
+def kernel_for(arguments: tuple[Any, ...]) -> Kernel:
+    """The loop for arguments of these types, not yet loaded or compiled."""
     with _lock:
-        if signature not in _kernels:
-            _kernels[signature] = Kernel(signature)
-        return _kernels[signature]
+        if (key := _types_in(arguments)) not in _kernels:
+            for record in records_in(arguments):
+                expose_methods(type(record))
+            _kernels[key] = Kernel(tuple(map(numba.typeof, arguments)))
+        return _kernels[key]
+
+
+def _types_in(value: Any) -> object:
+    """All that decides a value's type in Numba, which is slow to work that out for each point."""
+    if isinstance(value, tuple):
+        return type(value), *map(_types_in, value)
+    if isinstance(value, np.ndarray):
+        return value.dtype, value.ndim, value.flags.writeable, value.flags.c_contiguous
+    return type(value)

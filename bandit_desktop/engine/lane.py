@@ -3,7 +3,6 @@
 from functools import cached_property
 from typing import Any
 
-import numba
 import numpy as np
 from numpy.typing import NDArray
 
@@ -12,10 +11,8 @@ from ..kernel.compiling import (
     Ints,
     cell,
     constant,
-    expose_methods,
     int_cell,
     map_arrays,
-    records_in,
 )
 from ..kernel.random import Random
 from ..model.bandits.base import Scene
@@ -26,7 +23,7 @@ from ..model.policies.absent import why_absent
 from ..model.policies.own import sources_of
 from . import kernels
 from .blocks import checkpoints
-from .children import SimulationError
+from .failures import SimulationError
 from .loop import BY_ARM, CURSOR, CURVES, FINALS, Books, Plan, RunState, Streams
 
 _PADDING = 16  # Words after a lane's memory, so that two threads never share a cache line.
@@ -107,11 +104,7 @@ class Blueprint:
 
     @cached_property
     def kernel(self) -> kernels.Kernel:
-        """The loop for these types of record, not yet loaded or compiled."""
-        arguments = Lane(self, range(1)).arguments(0)
-        for record in records_in(arguments):
-            expose_methods(type(record))
-        return kernels.kernel_for(tuple(numba.typeof(argument) for argument in arguments))
+        return kernels.kernel_for(Lane(self, range(1)).arguments(0))
 
 
 class Lane:
@@ -139,6 +132,11 @@ class Lane:
     def pulls(self) -> int:
         """In the current run."""
         return int(self.cursor["pulls"])
+
+    @property
+    def is_opening(self) -> bool:
+        """Whether this run may still be trying each arm once, which costs next to nothing."""
+        return bool(self.cursor["t"] <= len(self.state.order))
 
     @property
     def pulls_by_arm(self) -> Floats:

@@ -18,6 +18,7 @@ STREAMS_VERSION = 1
 FINALS = ("regret", "reward", "optimal", "error", "pulls", "unfinished")
 CURVES = ("regret", "reward", "optimal", "best")
 BY_ARM = ("pulls", "mean", "estimate", "observed", "answer")
+_PULLS, _MEAN, _ESTIMATE, _OBSERVED, _ANSWER = range(len(BY_ARM))
 
 UNDECIDED = -(1 << 50)  # In place of an arm, while none is chosen.
 RAN_OUT = UNDECIDED - 1  # The bandit has no more contexts.
@@ -33,12 +34,7 @@ _COUNTERS = (
     "optimal",
     "optimal_before",
 )
-_SUMS = (
-    "regret",
-    "reward",
-    "regret_before",
-    "reward_before",
-)  # "Before" is at the last checkpoint.
+_SUMS = ("regret", "reward", "regret_before", "reward_before")  # Before: at the last checkpoint.
 CURSOR = np.dtype(
     [(name, np.int64) for name in _COUNTERS] + [(name, np.float64) for name in _SUMS], align=True
 )
@@ -187,10 +183,10 @@ def _finish(
 ) -> None:
     unfinished = wrong = 1.0 * plan.wants_answer
     if 0 <= at.arm < len(order):
-        by_arm[order[at.arm], 0] += at.pulls - at.t * plan.batch  # A last, incomplete batch.
+        by_arm[order[at.arm], _PULLS] += at.pulls - at.t * plan.batch  # An incomplete batch.
     elif plan.wants_answer and 0 <= at.arm - ANSWER < len(order):
         answered = order[at.arm - ANSWER]
-        by_arm[answered, 4] += 1
+        by_arm[answered, _ANSWER] += 1
         unfinished, wrong = 0.0, 1.0 * (scene.best[0] - scene.means[answered] > plan.tolerance)
     elif at.arm != RAN_OUT:
         raise IndexError("select returned a number that is not one of the arms")
@@ -200,9 +196,9 @@ def _finish(
         finals[at.runs, measure] = values[measure]
     for arm in range(len(order)):
         listed = order[arm]
-        by_arm[listed, 0] += ledger.counts[arm] * plan.batch
-        by_arm[listed, 1] += scene.means[listed]
-        by_arm[listed, 2] += ledger.means[arm]
-        by_arm[listed, 3] += ledger.counts[arm] > 0
+        by_arm[listed, _PULLS] += ledger.counts[arm] * plan.batch
+        by_arm[listed, _MEAN] += scene.means[listed]
+        by_arm[listed, _ESTIMATE] += ledger.means[arm]
+        by_arm[listed, _OBSERVED] += ledger.counts[arm] > 0
     at.runs += 1
     at.is_begun = False

@@ -10,7 +10,8 @@ from enum import StrEnum
 from itertools import zip_longest
 
 from ..model.experiment import Experiment
-from .children import Interrupted, SimulationError
+from .children import Interrupted
+from .failures import SimulationError
 from .lane import Blueprint
 from .results import Results, points_of
 from .schedule import Job, Progress, Schedule
@@ -123,8 +124,8 @@ class Runner:
         points = points_of(self.experiment, self._has_ladder)
         done = (self._earlier.summaries, self._earlier.settled) if self._earlier else ((), ())
         self._progresses = [Progress(*parts) for parts in zip_longest(points, *done)]
-        distinct = {plan.kernel: plan for part in self._progresses for plan in part.blueprints}
-        missing = [plan for plan in distinct.values() if plan.is_own or not plan.kernel.is_compiled]
+        distinct = {blueprint.kernel: blueprint for blueprint in self._blueprints()}
+        missing = [plan for plan in distinct.values() if plan.is_own or not plan.kernel.find()]
         if missing:
             self._phase = Phase.COMPILING
             queue = iter(missing)
@@ -132,6 +133,13 @@ class Runner:
         for kernel, blueprint in distinct.items():
             if not (blueprint.is_own or self._is_stopping):
                 kernel.load()
+
+    def _blueprints(self) -> Iterator[Blueprint]:
+        for progress in self._progresses:
+            for policy in range(len(progress.point.policies)):
+                if self._is_stopping:
+                    raise Interrupted
+                yield progress.blueprint(policy)
 
     def _compile(self, worker: Worker, queue: Iterator[Blueprint]) -> None:
         for blueprint in queue:
@@ -148,7 +156,7 @@ class Runner:
                 worker.advance(lane, pulls)
             if not lane.is_done:
                 haste = _SLICE_SECONDS / max(time.perf_counter() - started, 1e-6)
-                paces[job.policy] = max(1, int(pulls * min(haste, 2)))
+                paces[job.policy] = max(1, int(pulls * min(haste, 1 if lane.is_opening else 2)))
             with self._changed:
                 schedule.give_back(job)
                 self._changed.notify_all()

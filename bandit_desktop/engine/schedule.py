@@ -12,6 +12,8 @@ from .lane import Blueprint, Lane
 from .summary import Summary
 from .tally import Tally, summarise, summarise_midway
 
+_MOST_KEPT_BYTES = 32_000  # A sweep has too many points to keep large blueprints for.
+
 
 class Progress:
     """How far one point has come."""
@@ -24,11 +26,16 @@ class Progress:
         self.unmerged: deque[OpenBlock] = deque()
         self.paces: dict[int, int] = {}  # Pulls that fill a slice, by policy.
         self.spare_lanes: dict[int, Lane] = {}
+        self._blueprints: dict[int, Blueprint] = {}
 
-    @cached_property
-    def blueprints(self) -> list[Blueprint]:
-        policies = range(len(self.point.policies))
-        return [Blueprint(self.point.experiment, i, self.point.is_detailed) for i in policies]
+    def blueprint(self, policy: int) -> Blueprint:
+        point = self.point
+        made = self._blueprints.get(policy) or Blueprint(
+            point.experiment, policy, point.is_detailed
+        )
+        if point.is_detailed or made.image.nbytes <= _MOST_KEPT_BYTES:
+            self._blueprints[policy] = made
+        return made
 
     @property
     def runs(self) -> int:
@@ -43,7 +50,7 @@ class Progress:
     def lane_for(self, policy: int, runs: range) -> Lane:
         if lane := self.spare_lanes.pop(policy, None):
             lane.restart(runs)
-        return lane or Lane(self.blueprints[policy], runs)
+        return lane or Lane(self.blueprint(policy), runs)
 
     def merge_finished(self) -> int:
         merged = 0

@@ -81,7 +81,8 @@ def summarise_midway(point: Point, tallies: Sequence[Tally]) -> Summary | None:
         values = {name: curves[name] @ windows / pulls for name in ("reward", "optimal")}
         values |= {"regret": curves["regret"][-1], "pulls": pulls}
         by_arm = tally.by_arm.copy()
-        by_arm[:, 0] *= pulls / by_arm[:, 0].sum()  # Some policies are further on than others.
+        spent = by_arm[:, BY_ARM.index("pulls")]
+        spent *= pulls / spent.sum()  # Some policies are further on than others.
         finals = np.array([[values.get(name, 0.0) for name in FINALS]])
         cut.append(tally._replace(finals=finals, by_arm=by_arm))
     return summarise(point, cut, pulls)

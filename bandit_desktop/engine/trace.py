@@ -12,7 +12,8 @@ from ..kernel.compiling import Flags, Floats, Ints
 from ..kernel.history import Seen
 from ..model.experiment import Experiment
 from ..model.policies import Explanation
-from ..model.policies.explanation import known_means, short
+from ..model.policies.base import explanation_of
+from ..model.policies.explanation import short
 from .lane import Blueprint, Lane
 
 RECENT_PULLS = 60
@@ -121,13 +122,7 @@ class Trace:
         state, choice = lane.state, max(int(lane.cursor["arm"]), 0) % ANSWER
         counts, means, scene = state.ledger.counts, state.ledger.means, state.scene
         seen = Seen(int(lane.cursor["t"]), counts, means, scene.context, int(scene.state[0]))
-        explanation = Explanation(f"The policy chose {self._names[choice]}.")
-        if hasattr(state.rule, "explain"):
-            with np.errstate(all="ignore"):
-                explanation = state.rule.explain(seen, choice, self._names)
-        if explanation.estimates is None:
-            explanation = dataclasses.replace(explanation, estimates=known_means(seen))
-        return explanation.reordered(self._places)
+        return explanation_of(state.rule, seen, choice, self._names).reordered(self._places)
 
     def moment(self, done: int) -> Moment:
         """The run after this many pulls, or at its end if that comes first."""

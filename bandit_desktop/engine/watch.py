@@ -48,7 +48,7 @@ class WatchedRun:
             self._sandbox.call(_open_in_child, *parcel(self.experiment, self.policy), self.run)
             return
         blueprint = Blueprint(self.experiment, self.policy, has_curves=False)
-        if not blueprint.kernel.is_compiled:
+        if not blueprint.kernel.find():
             self._worker.compile(blueprint)
             self._worker.dismiss_compiler()
         self._trace = Trace(self.experiment, self.policy, self.run)

@@ -4,7 +4,8 @@ import contextlib
 import threading
 from pathlib import Path
 
-from ..engine.children import Child, Interrupted, SimulationError
+from ..engine.children import Child, Interrupted
+from ..engine.failures import SimulationError
 from ..engine.lane import Blueprint, Lane
 from ..engine.rehearsal import refuse_silent_mistakes
 from ..model.bandits import Bandit

@@ -12,7 +12,8 @@ from PySide6.QtCore import QObject, Qt, QUrl
 from PySide6.QtGui import QDesktopServices, QGuiApplication, QImage
 from PySide6.QtWidgets import QFileDialog, QWidget
 
-from ..engine.children import Child, SimulationError
+from ..engine.children import Child
+from ..engine.failures import SimulationError
 from ..engine.results import Results
 from ..figures.description import Figure, Table
 from ..figures.study.winners import Fresh

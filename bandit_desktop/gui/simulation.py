@@ -2,7 +2,7 @@
 
 import time
 
-from ..engine.children import SimulationError
+from ..engine.failures import SimulationError
 from ..engine.results import Results
 from ..engine.runner import Phase, Runner
 from ..model.problems import InvalidExperiment

@@ -125,5 +125,9 @@ def load_cached(dispatcher: Any, signature: tuple[Any, ...]) -> Callable[..., An
     SciPy with it, which takes half a second."""
     with global_compiler_lock:
         rtsys.initialize(dispatcher.targetctx)
-        result = dispatcher._cache._load_overload(signature, dispatcher.targetctx)
+        try:
+            result = dispatcher._cache._load_overload(signature, dispatcher.targetctx)
+        except Exception:  # A file that a power cut has damaged can fail to unpickle in any way.
+            dispatcher._cache.flush()
+            return None
     return result.entry_point if result else None

@@ -40,8 +40,12 @@ class RewardTable(NamedTuple):
             constant([(recipe.a, recipe.b) for recipe in recipes]),
             constant(np.cumsum([0, *(len(recipe.values) for recipe in recipes)]), np.int64),
             constant([value for recipe in recipes for value in recipe.values]),
-            np.concatenate([np.cumsum(recipe.weights, dtype=float) for recipe in recipes]),
+            constant(np.concatenate([np.cumsum(recipe.weights) for recipe in recipes])),
         )
+
+    def changeable(self) -> "RewardTable":
+        """One whose weights belong to a run, so that they can be redrawn."""
+        return self._replace(cumulative=self.cumulative.copy())
 
     def draw_row(self, row: int, mean: float, rng: Random) -> float:
         family = self.families[row]

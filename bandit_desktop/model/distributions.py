@@ -324,7 +324,8 @@ class Observed(Distribution, DiscreteLaw, kind="observed", title="Observed data"
     """Rewards that were really seen, and how often. A value never seen may be listed with 0.
 
     The data leave the true probabilities uncertain, so by default each run draws them from their
-    Dirichlet posterior. The prior is worth one observation, spread evenly over the values.
+    Dirichlet posterior. The prior is worth one observation, spread evenly over the values. Within
+    states or phases the observed shares are used as they are.
     """
 
     values: tuple[Number, ...] = setting(

@@ -1,12 +1,16 @@
+import shutil
 import threading
 import time
 import tracemalloc
 
+import numba
 import numpy as np
 import pytest
 from scipy import stats
 
 import bandit_desktop as bd
+from bandit_desktop.engine import kernels
+from bandit_desktop.engine.lane import Blueprint, Lane
 from bandit_desktop.engine.runner import Phase
 from bandit_desktop.engine.trace import Trace
 from tests.builders import budget, coins, compiled, experiment, normals, regret, simulate
@@ -211,3 +215,26 @@ def test_an_edited_sweep_runs_only_the_points_that_changed():
     for kept, afresh in zip(carried.summaries, bd.run(edited).summaries, strict=True):
         assert np.array_equal(kept.final("regret"), afresh.final("regret"))
     assert first.carried_into(edited.replace(seed=2)) is None
+
+
+def test_a_sweep_holds_only_the_states_that_are_in_use():
+    study = {"kind": "sweep", "axes": [{"vary": "policies[1].c", "low": 0, "high": 1, "steps": 60}]}
+    policy = {"kind": "sliding-window-ucb", "window": 50_000}  # 800 kB of state.
+    swept = made(policy, horizon=50_000, runs=1, study=study)
+    tracemalloc.start()
+    bd.run(swept, threads=1)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 20 * 800_000
+
+
+def test_a_damaged_kernel_is_not_used_but_forgotten(tmp_path, monkeypatch):
+    arguments = Lane(Blueprint(made("ucb1"), 0, False), range(1)).arguments(0)
+    signature = tuple(map(numba.typeof, arguments))
+    copy = shutil.copytree(kernels.cache_folder(), tmp_path / "kernels")
+    monkeypatch.setattr(kernels, "cache_folder", lambda: copy)
+    assert kernels.Kernel(signature).find()
+    for path in copy.rglob("*.nbc"):
+        path.write_bytes(b"")
+    assert kernels.Kernel(signature).find() is None
+    assert kernels.Kernel(signature).load()

@@ -11,7 +11,7 @@ from zipfile import ZIP_DEFLATED, ZipFile
 import numpy as np
 import pytest
 
-from bandit_desktop.engine.children import SimulationError
+from bandit_desktop.engine.failures import SimulationError
 from bandit_desktop.engine.runner import Runner, run
 from bandit_desktop.files import results as results_file
 from bandit_desktop.files.checkpoints import Checkpointer

@@ -51,6 +51,14 @@ def sweep(**axis):
         ({"runs": 1.5}, "runs: must be a whole number"),
         ({"goal": regret(10**13)}, "goal.horizon: must be at most 1,000,000,000,000"),
         ({"format": 2, "novelty": 1}, "format: is 2, newer than this version reads"),
+        (
+            {
+                "bandit": {"kind": "states", "states": [{"arms": coins(0.2, 0.8)["arms"]}] * 100},
+                "goal": regret(10**6),
+            }
+            | policy("per-state", policy={"kind": "sliding-window-ucb", "window": 10**6}),
+            "policies[1].policy: would remember over 100 MB",
+        ),
         ({"policies": []}, "policies: needs at least 1"),
         (
             {"bandit": normals(0, 1)} | policy("automaton"),
@@ -157,3 +165,9 @@ def test_a_copy_is_validated_and_keeps_nothing_stale():
     made = bd.Experiment(**GOOD)
     assert made.task.arms == 2
     assert made.model_copy(update={"bandit": coins(0, 0, 1)}).task.arms == 3
+
+
+def test_a_pac_policy_says_beforehand_that_it_cannot_finish():
+    made = experiment(coins(0.2, 0.8), confidence(0.1, 0.05, max_pulls=100), "naive-pac")
+    needed = 2 * math.ceil(2 / 0.1**2 * math.log(4 / 0.05))
+    assert f"pulls to {needed:,}" in made.policies[0].caveat(made.task)

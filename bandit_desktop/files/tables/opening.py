@@ -6,7 +6,8 @@ import zipfile
 from contextlib import closing, suppress
 from pathlib import Path
 
-from ...engine.children import Child, SimulationError
+from ...engine.children import Child
+from ...engine.failures import SimulationError
 from ...model.spec import nearest
 from ..disk import read_bytes
 from ..errors import FileError

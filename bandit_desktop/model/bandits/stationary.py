@@ -14,7 +14,7 @@ from ...kernel.rewards import BERNOULLI, RewardTable, Scatter
 from ..distributions import MOST_ARMS, Bernoulli, Distribution, Observed, Uniform
 from ..laws import Law, Listed
 from ..problems import Refusal
-from ..spec import Name, Number, Whole, setting
+from ..spec import LARGEST, Name, Number, Whole, setting
 from .base import Bandit, Process, Scattered, Scene
 
 EXAMPLE_ARMS = (Bernoulli(p=0.4), Bernoulli(p=0.5), Bernoulli(p=0.6))
@@ -171,7 +171,8 @@ class Arms(Listing, kind="arms", title="Arms that I list"):
             for arm in arms
         ]
         uncertain = constant([isinstance(arm, Observed) for arm in arms], np.bool_)
-        return UncertainArms(*self._fixed_arms[:2], uncertain, constant(np.concatenate(parts)))
+        table, means, _ = self._fixed_arms
+        return UncertainArms(table.changeable(), means, uncertain, constant(np.concatenate(parts)))
 
 
 class OneBest(Scattered, Listing, kind="one-best", title="One best arm, and a gap"):
@@ -263,6 +264,8 @@ class RandomArms(Scattered, Bandit, kind="random-arms", title="Arms drawn anew f
 
     def check(self) -> None:
         self.check_means("means", *self.means.support)
+        if np.abs(self.means.quantile([1e-4, 1 - 1e-4])).max() > LARGEST:
+            raise Refusal("means", f"would give means beyond {LARGEST:g}")
         if self.means.count != 1:
             raise Refusal(("means", "count"), "has no use here; set the count of the bandit")
 

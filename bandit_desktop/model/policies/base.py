@@ -1,5 +1,6 @@
 """What every policy declares, and what its compiled rule must do."""
 
+import dataclasses
 import math
 from abc import abstractmethod
 from collections.abc import Mapping, Sequence
@@ -17,7 +18,7 @@ from ..goals import FixedConfidence, Goal, Regret
 from ..signal import Scale
 from ..spec import LARGEST, Kind, Name, setting
 from ..task import Task
-from .explanation import Explanation
+from .explanation import Explanation, known_means
 
 Names = Sequence[str]
 
@@ -40,6 +41,17 @@ class Rule(Protocol):
 @default_method
 def update(self: Rule, seen: Seen, arm: int, reward: float, rng: Random) -> None:
     """Learn from an observation, which `seen` already includes."""
+
+
+def explanation_of(rule: Rule, seen: Seen, arm: int, names: Names) -> Explanation:
+    """The rule's own account, if it gives one, with sample means where it has no estimates."""
+    told = Explanation(f"The policy chose {names[arm]}.")
+    if hasattr(rule, "explain"):
+        with np.errstate(all="ignore"):
+            told = rule.explain(seen, arm, names)
+    if told.estimates is None:
+        told = dataclasses.replace(told, estimates=known_means(seen))
+    return told
 
 
 class Policy(Kind):

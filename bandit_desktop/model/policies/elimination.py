@@ -175,6 +175,12 @@ class Pac(Scheduled, Scaled):
     goals = (FixedConfidence,)
     source = EVEN_DAR
 
+    def caveat(self, task: Task) -> str:
+        pulls = self.planned_observations(task) * task.signal.pulls_per_observation
+        if pulls > task.goal.limit:
+            return f"No run can finish: raise the goal's cap on pulls to {pulls:,}."
+        return super().caveat(task)
+
     def laps(self, task: Task, factor: float, epsilon: float, odds: float) -> int:
         if epsilon == 0:
             raise Refusal((), "needs a tolerance (the goal's epsilon) above 0, or it never stops")

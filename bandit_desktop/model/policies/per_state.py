@@ -1,11 +1,10 @@
 """Any policy, run separately in each state."""
 
-import dataclasses
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from ...kernel.compiling import Floats, Ints
+from ...kernel.compiling import Floats, Ints, map_arrays
 from ...kernel.history import Ledger, Seen
 from ...kernel.random import Random
 from ...kernel.stacking import layer, stacked
@@ -14,9 +13,11 @@ from ..goals import Goal, Regret
 from ..problems import Refusal, within
 from ..spec import setting
 from ..task import Task
-from .base import Names, Policy, Rule
-from .explanation import Explanation, known_means
+from .base import Names, Policy, Rule, explanation_of
+from .explanation import Explanation
 from .thompson import Thompson
+
+MOST_MEGABYTES = 100
 
 
 class PerStateRule(NamedTuple):
@@ -41,11 +42,7 @@ class PerStateRule(NamedTuple):
         return np.where(self.ledgers.counts > 0, self.ledgers.means, np.nan)
 
     def explain(self, seen: Seen, arm: int, names: Names) -> Explanation:
-        here = self.seen_here(seen)
-        own: Explanation = layer(self.rules, seen.state).explain(here, arm, names)
-        if own.estimates is None:
-            own = dataclasses.replace(own, estimates=known_means(here))
-        return own
+        return explanation_of(layer(self.rules, seen.state), self.seen_here(seen), arm, names)
 
 
 class PerState(Policy, kind="per-state", title="One learner per state"):
@@ -79,5 +76,9 @@ class PerState(Policy, kind="per-state", title="One learner per state"):
     def rule(self, task: Task) -> Rule:
         with within("policy"):
             rule = self.policy.rule(task)
+        sizes: list[int] = []
+        map_arrays(rule, lambda array: sizes.append(array.nbytes))
+        if sum(sizes) * task.states > MOST_MEGABYTES * 10**6:
+            raise Refusal("policy", f"would remember over {MOST_MEGABYTES} MB across the states")
         ledgers, clocks = stacked(task.ledger(), task.states), np.zeros(task.states, np.int64)
         return PerStateRule(stacked(rule, task.states), ledgers, clocks)

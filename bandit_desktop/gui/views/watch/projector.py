@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from ....engine.children import SimulationError
+from ....engine.failures import SimulationError
 from ....figures.watch import Frame, Reel
 from ....model.experiment import Experiment
 from ....model.problems import InvalidExperiment
