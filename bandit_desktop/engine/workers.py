@@ -9,6 +9,7 @@ from ..model.policies.own import PolicySource, sources_of
 from .children import Child
 from .kernels import forget_other_versions
 from .lane import Blueprint, Lane
+from .rehearsal import mistakes_placed
 
 
 def own_sources(experiment: Experiment, policy: int) -> list[PolicySource]:
@@ -67,7 +68,9 @@ _adopted: list[Blueprint] = []
 
 
 def _compile(sources: Sequence[PolicySource], packed: bytes) -> None:
-    Blueprint(unpack(sources, packed), 0, False).kernel.load()
+    blueprint = Blueprint(unpack(sources, packed), 0, False)
+    with mistakes_placed(Lane(blueprint, range(1)), pulls=1000):
+        blueprint.kernel.load()
     forget_other_versions()
 
 
@@ -78,5 +81,6 @@ def _adopt(sources: Sequence[PolicySource], packed: bytes, has_curves: bool) -> 
 def _advance(runs: range, memory: Ints, finals: Floats, pulls: int) -> tuple[Ints, Floats]:
     lane = Lane(_adopted[0], runs)
     lane.memory[:], lane.finals[:] = memory, finals
-    lane.advance(pulls)
+    with mistakes_placed(lane, pulls):
+        lane.advance(pulls)
     return lane.memory, lane.finals

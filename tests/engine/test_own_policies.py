@@ -44,9 +44,10 @@ def test_an_experiment_file_cannot_load_a_policy():
 @pytest.mark.parametrize(
     ("line", "message"),
     [
-        ("return int(seen.means[seen.t + 5])", "index is out of bounds"),
-        ("return -1", "not one of the arms"),
-        ("return seen.tt", r"(?s)line 15: it cannot be compiled: Unknown attribute 'tt'.*seen\.tt"),
+        ("return int(seen.means[seen.t + 5])", "line 15: IndexError: index 5 is out of bounds"),
+        ("return -1", "-1, which is not one of the arms"),
+        ("return seen.tt", r"(?s)line 15: AttributeError: .* 'tt'.*seen\.tt"),
+        ("return len(seen._asdict()) - 5", "line 15: it cannot be compiled"),
     ],
 )
 def test_a_faulty_policy_gets_a_readable_error(load, line, message):
@@ -72,8 +73,11 @@ def test_an_endless_policy_can_be_stopped(load):
         ("print('hello')\n", "declares no policy"),
         ("import os\nos._exit(3)\n", "crashed"),
         (SAMPLE.replace('"jitter"', '"ucb1"'), "is built in"),
+        (SAMPLE.replace("np.zeros(task.arms)", "[0.0] * task.arms"), "scores is a list"),
+        (SAMPLE.replace("self.scores[arm] =", "seen.means[arm] ="), "line 18: .* only for reading"),
+        (SAMPLE.replace("rng.exponential", "np.random.exponential"), "only from rng"),
     ],
-    ids=["syntax", "exception", "empty", "crash", "clash"],
+    ids=["syntax", "exception", "empty", "crash", "clash", "list", "writing", "randomness"],
 )
 def test_a_faulty_file_is_refused_and_changes_nothing(load, text, message):
     before = dict(Policy.kinds)
