@@ -13,11 +13,18 @@ from ..model.experiment import Experiment
 from ..model.policies import Policy
 from ..model.policies.own import PolicySource
 from ..model.problems import InvalidExperiment
-from .disk import read_bytes
+from .disk import read_bytes, replacing
 from .errors import FileError
+from .examples import RESOURCES
 from .experiments import decode
 
+SAMPLE = RESOURCES / "my_policy.py"
 _PATIENCE_SECONDS = 30
+
+
+def write_sample_policy(path: Path) -> None:
+    with replacing(path) as file:
+        file.write(SAMPLE.read_bytes())
 
 
 def load_policies(path: Path | str) -> list[type[Policy]]:

@@ -15,7 +15,7 @@ from PySide6.QtWidgets import (
 )
 
 from bandit_desktop.engine.runner import Phase
-from bandit_desktop.files.examples import RESOURCES, examples
+from bandit_desktop.files.examples import examples
 from bandit_desktop.files.experiments import load_experiment, save_experiment
 from bandit_desktop.files.results import load_results
 from bandit_desktop.gui import effort, theme
@@ -300,8 +300,12 @@ def test_the_life_of_a_policy_file(user, window, session, saved, tmp_path, monke
     monkeypatch.setattr(effort, "QUICK_SECONDS", 3600)  # However busy the machine is.
     known = {kind: each for kind, each in Policy.kinds.items() if kind != "jitter"}
     monkeypatch.setattr(Policy, "kinds", known)
-    text, path = (RESOURCES / "my_policy.py").read_text("utf-8"), tmp_path / "mine.py"
-    path.write_text(text)
+    user.menu("File", "New policy file…").trigger()
+    user.choose_file(path := tmp_path / "mine.py")
+    user.accept_offer("Add to the experiment")
+    assert session.experiment.labels[-1] == "Jittered greedy"
+    session.document.undo_stack.undo()
+    del Policy.kinds["jitter"]
     saved.write_text(saved.read_text().replace("ucb1", "jitter"))
     user.drop(saved)
     user.accept_offer("Load policy file…")
@@ -324,8 +328,8 @@ def test_the_life_of_a_policy_file(user, window, session, saved, tmp_path, monke
     user.wait()
     assert session.results.summary.runs == 80
 
-    path.write_text(text.replace("self.scores[arm] = ", "self.scores[arm + 9] = "))
-    user.press("Ctrl+Shift+L")
+    path.write_text(path.read_text().replace("self.scores[arm] = ", "self.scores[arm + 9] = "))
+    user.accept_offer("Reload")
     user.wait()
     assert session.phase == Phase.FAILED
     assert "Jittered greedy failed" in user.message

@@ -4,8 +4,8 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QObject, Qt
-from PySide6.QtWidgets import QApplication, QFileDialog, QWidget
+from PySide6.QtCore import QObject
+from PySide6.QtWidgets import QApplication, QWidget
 
 from ...engine.results import Results
 from ...files.errors import FileError
@@ -16,6 +16,7 @@ from ...model.problems import InvalidExperiment
 from ..background import Background
 from ..notice import Offer
 from ..session import Session
+from .file_dialogs import ask_to_open
 from .policy_files import PolicyFiles
 from .preferences import Preferences
 from .saving import Saver, usual_folder
@@ -46,13 +47,9 @@ class Opener(QObject):
         self._open_and_run(example.load)
 
     def choose(self) -> None:
-        dialog = QFileDialog(self._window, "Open")
-        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        dialog.setDirectory(str(usual_folder(self._session, self._preferences)))
-        dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
-        dialog.setNameFilters([f"Experiments and results (*.toml *{SUFFIX})", "All files (*)"])
-        dialog.fileSelected.connect(lambda name: self.open(Path(name)))
-        dialog.open()
+        folder = usual_folder(self._session, self._preferences)
+        filters = f"Experiments and results (*.toml *{SUFFIX});;All files (*)"
+        ask_to_open(self._window, "Open", folder, filters, self.open)
 
     def open(self, path: Path) -> None:
         """An experiment, saved results or a table. Code is never loaded this way."""

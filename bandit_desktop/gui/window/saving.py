@@ -5,7 +5,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from PySide6.QtCore import QObject, Qt
-from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
+from PySide6.QtWidgets import QMessageBox, QWidget
 
 from ...files.errors import FileError
 from ...files.experiments import save_experiment
@@ -14,6 +14,7 @@ from .. import theme
 from ..background import Background
 from ..notice import Offer
 from ..session import Session
+from .file_dialogs import ask_to_save
 from .preferences import Preferences
 
 Then = Callable[[], object]
@@ -142,15 +143,8 @@ class Saver(QObject):
             return
         title = "-".join(re.findall(r"\w+", session.experiment.title.lower()))[:60]
         stem = session.path.stem if session.path else title or "experiment"
-        dialog = QFileDialog(self._window, caption, str(usual_folder(session, self._preferences)))
-        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
-        dialog.setNameFilter(FILTERS[suffix])
-        dialog.setDefaultSuffix(suffix)
-        dialog.selectFile(stem + suffix)
 
-        def chosen(name: str) -> None:
-            path = Path(name)
+        def chosen(path: Path) -> None:
             if suffix == SUFFIX and not _holds_results(path):  # As in "gap-0.1".
                 path = path.with_name(path.name + SUFFIX)
                 if path.exists():
@@ -160,8 +154,8 @@ class Saver(QObject):
                     return
             self.write(path, then)
 
-        dialog.fileSelected.connect(chosen)
-        dialog.open()
+        proposed = usual_folder(session, self._preferences) / (stem + suffix)
+        ask_to_save(self._window, caption, proposed, FILTERS[suffix], chosen)
 
     def _report(self, error: Exception) -> None:
         if not isinstance(error, FileError):
