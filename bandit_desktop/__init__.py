@@ -14,6 +14,7 @@ from .engine.failures import SimulationError
 from .engine.results import Results
 from .engine.runner import Runner, run
 from .engine.watch import WatchedRun
+from .figures.study.numbers import best_settings
 from .files.errors import FileError
 from .files.experiments import load_experiment as load
 from .files.experiments import save_experiment as save
@@ -36,6 +37,7 @@ __all__ = [
     "__version__",
     "arms",
     "bandits",
+    "best_settings",
     "feedback",
     "goals",
     "load",

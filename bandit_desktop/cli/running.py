@@ -18,6 +18,7 @@ from ..files.checkpoints import Checkpointer
 from ..files.errors import FileError, blamed_on
 from ..files.results import SUFFIX, load_results
 from ..model.experiment import Experiment
+from ..model.policies.absent import why_absent
 from ..model.policies.own import sources_of
 
 INTERRUPTED = 130
@@ -36,6 +37,12 @@ class CommandLineRun:
 
     def run(self, threads: int | None, ladder: bool) -> Results:
         """Run to the end, or until Ctrl-C, after which the results are partial."""
+        earlier = self._earlier
+        if earlier and earlier.experiment == self._experiment and not earlier.is_partial:
+            return earlier
+        if reason := next(filter(None, map(why_absent, self._experiment.policies)), ""):
+            advice = "give it with --policy, exactly as it was when it made these results"
+            raise FileError(self._file, f"{reason}; {advice}")
         runner = Runner(self._experiment, threads, earlier=self._start(), ladder=ladder)
         signals = signal.SIGINT, signal.SIGTERM
         handlers = [signal.signal(number, lambda *_: runner.stop()) for number in signals]

@@ -50,6 +50,29 @@ def test_saved_results_can_be_given_more_runs(run, file):
     assert bd.load_results(saved).summary.runs == 90
 
 
+def test_json_names_the_best_setting_of_a_sweep(run, file):
+    axis = {"vary": "policies[2].c", "values": [0.5, 50]}
+    bd.save(MADE.replace(study={"kind": "sweep", "axes": [axis]}), file)
+    report = json.loads(run(file, "--json")[1])
+    (best,) = report["best"]
+    assert best["settings"] == {"policies[2].c": 0.5}
+    assert best["in_sweep"] == report["study"][0]["policies"][0]["regret"] != best["fresh"]
+
+
+def test_finished_results_are_printed_and_their_file_is_left_alone(run, file):
+    printed = run(file, "--output", saved := file.with_suffix(".bandit"))[1]
+    before = saved.stat().st_ino
+    assert run(saved) == (0, printed, "")
+    assert saved.stat().st_ino == before
+
+
+@pytest.mark.parametrize("name", ["e.toml", "missing/e.bandit"])
+def test_a_bad_output_is_refused_before_running(run, file, name):
+    before = file.read_bytes()
+    assert run(file, "--output", file.parent / name)[:2] == (2, "")
+    assert file.read_bytes() == before
+
+
 def test_bad_input_exits_2_naming_file_field_and_cause(run, file):
     file.write_text(file.read_text().replace("0.8", "1.2"))
     assert run(file) == (2, "", f"{file}: bandit.arms[2].p: must be at most 1, not 1.2\n")

@@ -30,8 +30,9 @@ from ..description import (
     Table,
 )
 from ..intervals import listing, share_interval
+from ..measures import TITLES
 from .cost import Cost
-from .measures import TITLES, axis_of, cell, interval
+from .measures import axis_of, cell, interval
 from .options import Option
 
 _MOST_LABELS = 6

@@ -7,15 +7,8 @@ from ...kernel.compiling import Floats
 from ...model.policies.explanation import percent
 from ..description import Axis, Cell
 from ..intervals import margin, share_interval, writer
+from ..measures import TITLES
 
-TITLES = {
-    "regret": "Regret",
-    "reward": "Mean reward",
-    "optimal": "Best-arm share",
-    "error": "Error",
-    "pulls": "Pulls",
-    "unfinished": "Unfinished share",
-}
 _COUNTED = ("error", "unfinished")  # Shares of the runs.
 
 

@@ -8,23 +8,17 @@ from .sweep import sweep_page
 from .winners import Fresh
 
 
-def study_page(
-    results: Results,
-    *,
-    measure: str | None = None,
-    policy: int | None = None,
-    fresh: Fresh | None = None,
-) -> Page:
+def study_page(results: Results, *, policy: int | None = None, fresh: Fresh | None = None) -> Page:
     """Empty without a study.
 
-    A sweep is judged by `measure`, and `fresh` holds its winners' second scores (see `confirm`).
+    `fresh` holds the second scores of a sweep's winners (see `confirm`).
     Where each policy has a figure of its own, `policy` keeps just that one.
     """
     experiment = results.experiment
     study, everyone = experiment.study, range(len(experiment.policies))
     featured = list(everyone) if policy is None else [policy]
     if isinstance(study, Sweep) and results.has_numbers:
-        page = sweep_page(results, study, measure or experiment.measures[0], featured, fresh or {})
+        page = sweep_page(results, study, featured, fresh or {})
     elif isinstance(study, FeedbackStudy) and results.has_numbers:
         page = feedback_page(results, study, featured)
     else:

@@ -1,4 +1,4 @@
-"""A sweep as curves or a heat map, with its best settings."""
+"""A sweep as curves or a heat map."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -9,50 +9,34 @@ from ...engine.results import Results
 from ...kernel.compiling import Ints
 from ...model.policies.explanation import short
 from ...model.studies import Sweep
-from ..description import (
-    Axis,
-    Band,
-    Cell,
-    Column,
-    Figure,
-    Finding,
-    HeatMap,
-    Line,
-    Mark,
-    Page,
-    Panel,
-    Points,
-    Rule,
-    Table,
-)
-from .measures import TITLES, axis_of, cell, interval
+from ..description import Axis, Band, Figure, HeatMap, Line, Mark, Page, Panel, Points, Rule
+from ..measures import TITLES
+from .measures import axis_of, interval
 from .settings import field_name, setting_name
-from .winners import Fresh, Scores, Winner, winners
+from .verdict import Verdict
+from .winners import Fresh, Scores
 
 _MOST_MARKERS = 25
 
 
-def sweep_page(
-    results: Results, sweep: Sweep, measure: str, featured: Sequence[int], fresh: Fresh
-) -> Page:
-    shown = _Shown(results, sweep, measure)
-    figures = [shown.curves()]
-    if len(sweep.axes) == 2 and not sweep.separately:
-        figures = [shown.heat_map(policy) for policy in featured]
-    if not shown.winners:
+def sweep_page(results: Results, sweep: Sweep, featured: Sequence[int], fresh: Fresh) -> Page:
+    scores = Scores.of(results)
+    drawn, verdict = _Drawn(results, sweep, scores), Verdict(results, sweep, scores, fresh)
+    is_grid = len(sweep.axes) == 2 and not sweep.separately
+    varied = [policy for policy in featured if scores.is_varied[:, policy].any()]
+    figures = [drawn.heat_map(policy) for policy in varied] if is_grid else [drawn.curves()]
+    if not drawn.winners:
         return Page([], figures)
-    leader = next((w for w in shown.winners if w.policy in featured), shown.winners[0])
-    return Page(shown.findings(leader, fresh), figures, [shown.table(fresh)])
+    leader = next((w for w in drawn.winners if w.policy in featured), drawn.winners[0])
+    return Page(verdict.findings(leader), figures, [verdict.table()])
 
 
-class _Shown:
-    def __init__(self, results: Results, sweep: Sweep, measure: str) -> None:
-        self.results, self.experiment = results, results.experiment
-        self.sweep, self.measure = sweep, measure
-        self.scores = scores = Scores.of(results, measure)
-        self.low, self.high = interval(measure, scores.mean, scores.se, scores.runs)
-        self.winners = winners(scores, measure)
-        self.score_axis = axis_of(measure)
+class _Drawn:
+    def __init__(self, results: Results, sweep: Sweep, scores: Scores) -> None:
+        self.experiment, self.sweep = results.experiment, sweep
+        self.scores, self.measure, self.winners = scores, scores.measure, scores.winners()
+        self.low, self.high = interval(self.measure, scores.mean, scores.se, scores.runs)
+        self.score_axis = axis_of(self.measure)
         variations = [point.variation for point in self.experiment.points[1:]]
         self.places = np.array([variation.place for variation in variations if variation])
         self.changes = [variation.changes for variation in variations if variation]
@@ -143,87 +127,3 @@ class _Shown:
                 marks.append(Points(column, row, name="Best", colour=1, marker="star", size=2.2))
         title = f"{TITLES[self.measure]} of {self.experiment.labels[policy]}"
         return Figure(f"sweep-{policy + 1}", title, [Panel(x, y, marks)])
-
-    def setting_text(self, winner: Winner) -> str:
-        words = []
-        for path, value in winner.changes(self.results).items():
-            is_clear = path[0] == "policies" or len(path) == 2  # Whose setting it is.
-            name = (field_name if is_clear else setting_name)(self.experiment, path)
-            words.append(f"{name} = {short(value)}")
-        return " and ".join(words)
-
-    def cells(self, winner: Winner, fresh: Fresh) -> tuple[Cell, Cell]:
-        """The score that won, and the score on fresh runs."""
-        scores, at = self.scores, (winner.point, winner.policy)
-        won = cell(self.measure, scores.mean[at], scores.se[at], scores.runs[at])
-        if (summary := fresh.get(winner)) is None:
-            return won, Cell("")
-        (mean,), (se,) = summary.final(self.measure)
-        return won, cell(self.measure, mean, se, summary.runs, strong=True)
-
-    def findings(self, winner: Winner, fresh: Fresh) -> list[Finding]:
-        won, again = self.cells(winner, fresh)
-        tried = np.flatnonzero(self.scores.is_varied[:, winner.policy])
-        sentence = (
-            f"{self.experiment.labels[winner.policy]} does best with {self.setting_text(winner)}: "
-            f"{TITLES[self.measure].lower()} {won.text}"
-        )
-        if again.text:
-            sentence += (
-                f" in the sweep, and {again.text} on fresh runs, which is the score to quote."
-            )
-        else:
-            sentence += f". As the best of {len(tried):,} tries, that score may flatter it."
-        if all(axis.path[0] in ("bandit", "goal") for axis in self.sweep.axes):
-            sentence = self._extremes(winner.policy)
-        findings = [Finding(sentence)]
-        for path, value in winner.changes(self.results).items():
-            others = sorted({changes[path] for changes in self.changes if path in changes})
-            if path[0] == "policies" and len(others) > 2 and value in (others[0], others[-1]):
-                name = field_name(self.experiment, path)
-                findings.append(Finding(f"The best {name} is at an end of the values tried."))
-        if np.nansum(Scores.of(self.results, "unfinished").mean):
-            warning = "Some runs reached the cap unfinished, so their pulls are lower bounds."
-            findings.append(Finding(warning, is_warning=True))
-        return findings
-
-    def _extremes(self, policy: int) -> str:
-        """Of a sweep over the problem itself, where the best score is merely the easiest case."""
-        scores, means = self.scores, self.scores.mean[1:, policy]
-        ends = []
-        for point in (int(np.nanargmin(means)) + 1, int(np.nanargmax(means)) + 1):
-            at = point, policy
-            score = cell(self.measure, scores.mean[at], scores.se[at], scores.runs[at]).text
-            ends.append(f"{score} at {self.setting_text(Winner(policy, point))}")
-        subject = f"The {TITLES[self.measure].lower()} of {self.experiment.labels[policy]}"
-        return f"{subject} can be as low as {ends[0]}, and as high as {ends[1]}."
-
-    def table(self, fresh: Fresh) -> Table:
-        columns = [
-            Column("Policy"),
-            Column("Best setting"),
-            Column(f"{TITLES[self.measure]} in the sweep", numeric=True),
-            Column("On fresh runs", numeric=True, help="The same setting, with another seed."),
-        ]
-        rows = [
-            [
-                Cell(self.experiment.labels[winner.policy], colour=winner.policy),
-                Cell(self.setting_text(winner)),
-                *self.cells(winner, fresh),
-            ]
-            for winner in self.winners
-        ]
-        rows += [
-            [
-                Cell(self.experiment.labels[policy], colour=policy),
-                Cell("Not varied"),
-                self.cells(Winner(policy, 0), fresh)[0],
-                Cell(""),
-            ]
-            for policy in np.flatnonzero(~self.scores.is_varied.any(axis=0)).tolist()
-            if self.scores.runs[0, policy] > 0
-        ]
-        width = len(columns) if fresh else -1
-        return Table(
-            "best-settings", "Best settings", columns[:width], [row[:width] for row in rows]
-        )

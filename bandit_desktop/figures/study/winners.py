@@ -12,22 +12,31 @@ from ...kernel.compiling import Floats
 from ...model.experiment import Experiment
 from ...model.policies.absent import why_absent
 from ...model.problems import Path
+from ...model.studies import Sweep
 
 _MAXIMISED = ("reward", "optimal")
+
+
+def judged_by(experiment: Experiment) -> str:
+    """The measure that the sweep asks for, or else the one that ranks the policies."""
+    asked = experiment.study.measure if isinstance(experiment.study, Sweep) else None
+    return asked if asked in experiment.measures else experiment.measures[0]
 
 
 @dataclass(frozen=True, eq=False)
 class Scores:
     """By point and policy. NaN until a point has run."""
 
+    measure: str
     mean: Floats
     se: Floats
     runs: Floats
     is_varied: np.ndarray[tuple[int, int], np.dtype[np.bool_]]
 
     @classmethod
-    def of(cls, results: Results, measure: str) -> "Scores":
+    def of(cls, results: Results, measure: str | None = None) -> "Scores":
         """A point leaves out the policies that it does not change; they keep their first scores."""
+        measure = measure or judged_by(results.experiment)
         points = results.experiment.points
         table = np.full((3, len(points), len(results.labels)), np.nan)
         is_varied = np.zeros(table.shape[1:], bool)
@@ -38,7 +47,26 @@ class Scores:
             if summary and summary.cut_at is None:
                 table[:2, index, held] = summary.final(measure)
                 table[2, index, held] = summary.runs
-        return cls(table[0], table[1], table[2], is_varied)
+        return cls(measure, table[0], table[1], table[2], is_varied)
+
+    @property
+    def sign(self) -> int:
+        """1 if less is better, and otherwise -1."""
+        return -1 if self.measure in _MAXIMISED else 1
+
+    @property
+    def losses(self) -> Floats:
+        return self.sign * self.mean
+
+    def winners(self) -> list["Winner"]:
+        """One for each policy that the sweep changes, the best first."""
+        losses = np.where(self.is_varied, self.losses, np.nan)
+        found = [
+            Winner(policy, int(np.nanargmin(column)))
+            for policy, column in enumerate(losses.T)
+            if not np.isnan(column).all()
+        ]
+        return sorted(found, key=lambda winner: losses[winner.point, winner.policy])
 
 
 @dataclass(frozen=True)
@@ -72,22 +100,12 @@ class Winner:
 Fresh = Mapping[Winner, Summary]
 
 
-def winners(scores: Scores, measure: str) -> list[Winner]:
-    """One for each policy that the sweep changes, the best first."""
-    losses = np.where(scores.is_varied, scores.mean, np.nan) * (-1 if measure in _MAXIMISED else 1)
-    found = [
-        Winner(policy, int(np.nanargmin(column)))
-        for policy, column in enumerate(losses.T)
-        if not np.isnan(column).all()
-    ]
-    return sorted(found, key=lambda winner: losses[winner.point, winner.policy])
-
-
 def confirm(results: Results, threads: int | None = None) -> Fresh:
-    """Run the winners of a sweep again, on fresh runs. This takes as long as those points did."""
-    measure = results.experiment.measures[0]
+    """Run the winners of a finished sweep again, on fresh runs. This takes as long as they did."""
+    if results.is_partial or not isinstance(results.experiment.study, Sweep):
+        return {}
     return {
         winner: run(winner.on_fresh_runs(results), threads).summary
-        for winner in winners(Scores.of(results, measure), measure)
+        for winner in Scores.of(results).winners()
         if winner.can_run(results)
     }

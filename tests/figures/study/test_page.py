@@ -3,13 +3,14 @@ import math
 import numpy as np
 import pytest
 
+from bandit_desktop import best_settings
 from bandit_desktop.engine.results import Results
 from bandit_desktop.engine.runner import run
 from bandit_desktop.figures.description import HeatMap, Line, Points
 from bandit_desktop.figures.study import confirm, study_page
 from bandit_desktop.figures.study.options import Option
 from bandit_desktop.figures.study.settings import named_settings
-from bandit_desktop.figures.study.winners import Scores, winners
+from bandit_desktop.figures.study.winners import Scores
 from bandit_desktop.model.experiment import Experiment
 
 
@@ -107,7 +108,7 @@ def test_a_heat_map_puts_each_score_under_its_labels():
 def test_more_reward_wins_and_less_regret():
     results = run(sweep(("policies[1].epsilon", [0.1, 1])), 1)
     for measure in ("regret", "reward", "optimal"):
-        (winner,) = winners(Scores.of(results, measure), measure)
+        (winner,) = Scores.of(results, measure).winners()
         assert winner.changes(results) == {("policies", 0, "epsilon"): 0.1}
 
 
@@ -143,8 +144,9 @@ def test_settings_have_readable_names():
 
 def test_the_table_of_a_sweep_holds_the_rivals_that_were_not_varied():
     results = run(sweep(("policies[2].c", [0.5, 4])), 1)
-    _, (policy, setting, score) = study_page(results).tables[0].rows
-    assert (policy.text, setting.text) == ("ε-greedy", "Not varied")
+    rows = {row[0].text: row[1:] for row in study_page(results).tables[0].rows}
+    setting, score = rows["ε-greedy"]
+    assert setting.text == "Not varied"
     assert score.value == results.final("regret").mean[0]
 
 
@@ -164,3 +166,30 @@ def test_ratings_that_beat_rewards_are_explained():
     page = study_page(run(experiment, 1))
     assert page.tables[0].rows[1][-1].value < 1
     assert "never hold more information" in page.findings[-1].sentence
+
+
+@pytest.mark.parametrize(
+    ("values", "relation"),
+    [
+        ([0.1, 0.2], "clearly beats"),
+        ([0.5, 1], "cannot be told apart"),
+        ([0.9, 1], "clearly behind"),
+    ],
+)
+def test_the_winner_is_judged_against_the_best_rival(values, relation):
+    """The rival is the same policy at ε = 0.5, where regret rises with ε."""
+    experiment = sweep(
+        ("policies[1].epsilon", values), policies=["epsilon-greedy", "uniform"], runs=300
+    )
+    rival = {"kind": "epsilon-greedy", "epsilon": 0.5, "label": "Half"}
+    results = run(experiment.replace(policies=[*experiment.policies, rival]), 1)
+    sentence = study_page(results, fresh=confirm(results, 1)).findings[1].sentence
+    assert relation in sentence
+    assert "Half" in sentence
+
+
+def test_best_settings_follow_the_sweeps_measure_and_can_be_run():
+    (best,) = best_settings(run(sweep(("policies[1].epsilon", [0.2, 1]), measure="reward"), 1), 1)
+    assert (best.label, best.settings) == ("ε-greedy", {"policies[1].epsilon": 0.2})
+    assert best.in_sweep.mean == run(best.experiment, 1).final("reward").mean[0]
+    assert best.in_sweep.mean != best.fresh.mean == pytest.approx(best.in_sweep.mean, abs=0.1)

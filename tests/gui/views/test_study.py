@@ -99,12 +99,15 @@ def test_the_best_setting_is_confirmed_and_adopted(qtbot, session, view, click, 
     qtbot.keyClick(form.way.menu, Qt.Key.Key_End)
     assert len(session.experiment.study.axes[0].values) == 9
     enter(form.list.editor("values").field, "0.5; 20")
-    (row,) = view.page().tables[0].rows
+    (row,) = (row for row in view.page().tables[0].rows if row[0].text == "UCB1")
     assert row[1].text == "c = 0.5"
     assert row[2].value != row[3].value == pytest.approx(row[2].value, rel=0.5)
     assert "on fresh runs" in view.sheet.headline.text()
+    swept = session.results.summaries[1:]
     click(view.adopt)
-    assert session.experiment.policies[1].c == 0.5
+    assert session.results.experiment.policies[1].c == 0.5
+    assert session.results.final("regret").mean[1] == row[2].value
+    assert session.results.summaries[1:] == swept  # The very same: they were not run again.
     assert not view.adopt.isEnabled()
 
 
@@ -126,6 +129,7 @@ def test_two_settings_make_a_heat_map_of_the_chosen_measure(qtbot, session, view
     click(view.editor.form.add_button)
     qtbot.keyClick(view.measure.menu, Qt.Key.Key_Down)
     settle(session, view)
+    assert session.experiment.study.measure == "reward"
     heat = next(view.page().figures[0].marks())
     assert isinstance(heat, HeatMap)
     assert (heat.scale.label, heat.values.shape) == ("Mean reward", (9, 9))

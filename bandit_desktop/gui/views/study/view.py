@@ -5,9 +5,9 @@ from PySide6.QtWidgets import QGridLayout, QPushButton, QScrollArea, QStackedLay
 
 from ....engine.results import Results
 from ....figures.description import Page
+from ....figures.measures import TITLES
 from ....figures.study import study_page
-from ....figures.study.measures import TITLES
-from ....figures.study.winners import Scores, Winner, winners
+from ....figures.study.winners import Scores, Winner, judged_by
 from ....model.studies import Sweep
 from ... import theme
 from ...background import Background
@@ -30,7 +30,6 @@ class StudyView(View):
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self._measure = ""
         self._policy: int | None = None  # Until the user chooses, the one that does best.
         self._winner: Winner | None = None
         self._asked: object = None
@@ -39,7 +38,7 @@ class StudyView(View):
         self.editor.follow(session.document, ("study",))
         self.unfold = Fold("Edit the study")
         self.measure, self.policy = Choice(), Choice()
-        for choice, name, letters in ((self.measure, "Measure", 11), (self.policy, "Policy", 17)):
+        for choice, name, letters in ((self.measure, "Judged by", 11), (self.policy, "Policy", 17)):
             choice.menu.setAccessibleName(name)
             choice.menu.setToolTip(name)
             choice.menu.setMinimumContentsLength(letters)
@@ -50,12 +49,12 @@ class StudyView(View):
         self.message = theme.label(role="muted", wrap=True)
         self.message.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self._lay_out()
-        self.measure.edited.connect(lambda _, measure: self._choose(measure, self._policy))
-        self.policy.edited.connect(lambda _, policy: self._choose(self._measure, policy))
+        self.measure.edited.connect(lambda _, measure: self._judge_by(measure))
+        self.policy.edited.connect(lambda _, policy: self._feature(policy))
         self.adopt.clicked.connect(self._adopt)
         self.invitation.sweep.clicked.connect(lambda: self.unfold.setChecked(True))
         self.confirmer.changed.connect(self.request_refresh)
-        session.opened.connect(lambda: self._choose("", None))
+        session.opened.connect(lambda: self._feature(None))
 
     def _lay_out(self) -> None:
         side = QScrollArea(widgetResizable=True)
@@ -125,13 +124,13 @@ class StudyView(View):
         )
 
     def _follow(self, results: Results, is_sweep: bool) -> None:
-        measures, labels = results.experiment.measures, results.labels
-        measure = self._measure if self._measure in measures else measures[0]
-        best = winners(Scores.of(results, measure), measure) if is_sweep else []
+        experiment, labels = results.experiment, results.labels
+        best = Scores.of(results).winners() if is_sweep else []
         offered = [winner.policy for winner in best] or list(range(len(labels)))
         policy = next((index for index in offered if index == self._policy), offered[0])
-        self.measure.offer([(TITLES[name], name) for name in measures])
-        self.measure.display(measure)
+        self.measure.offer([(TITLES[name], name) for name in experiment.measures])
+        self.measure.display(judged_by(experiment))
+        self.measure.setEnabled(not self.session.is_stale)
         self.policy.offer([(labels[index], index) for index in sorted(offered)])
         self.policy.setVisible(len(offered) > 1)
         self.policy.display(policy)
@@ -141,10 +140,10 @@ class StudyView(View):
         if self.confirmer.failure:
             self.session.notify(self.confirmer.failure, "error", topic="fresh runs")
         fresh = self.confirmer.fresh
-        if (asked := (results, measure, policy, len(fresh))) != self._asked:
+        if (asked := (results, policy, len(fresh))) != self._asked:
             self._asked = asked
             self._background.newest(
-                lambda: study_page(results, measure=measure, policy=policy, fresh=fresh), self._show
+                lambda: study_page(results, policy=policy, fresh=fresh), self._show
             )
 
     def _offer_winner(self, results: Results, winner: Winner | None) -> None:
@@ -160,13 +159,18 @@ class StudyView(View):
         self.sheet.setVisible(bool(page.figures))
         self.message.setVisible(not page.figures)
 
-    def _choose(self, measure: str, policy: int | None) -> None:
-        self._measure, self._policy = measure, policy
+    def _feature(self, policy: int | None) -> None:
+        self._policy = policy
         self.request_refresh()
+
+    def _judge_by(self, measure: str) -> None:
+        is_usual = measure == self.session.experiment.measures[0]
+        self.session.document.edit(("study", "measure"), None if is_usual else measure)
 
     def _adopt(self) -> None:
         if self._winner and (results := self._results) and not self.session.is_stale:
             self.session.document.edit_all(self._winner.changes(results), "Adopt the best setting")
+            self.session.run()  # The sweep's own points are kept, so this is quick.
 
     def _remove(self) -> None:
         self.session.document.edit(("study",), None, "Remove the study")
