@@ -201,5 +201,7 @@ class SweepForm(Editor):
             owners = {vary.partition(".")[0] for vary in (*taken, axis.vary)}
             are_rivals = len(owners) > 1 and all(name.startswith("policies") for name in owners)
             separately = self.separately.box.isChecked() or len(axes) > 2 or are_rivals
-            changes = {("study", "axes"): axes, ("study", "separately"): separately}
-            self._document.edit_all(changes, "Vary another setting")
+            self._document.edit_all(
+                {("study", "axes"): axes, ("study", "separately"): separately},
+                "Vary another setting",
+            )
