@@ -21,7 +21,7 @@ def command(
         raise FileError(file, "is neither a file nor a command; see --help")
     experiment = Experiment.example() if file else examples()[0].load()
     # It loads or compiles its kernels while Qt is being imported.
-    runner = None if file else Runner(experiment, ladder=True, yields=True)
+    runner = None if file else Runner(experiment, ladder=True, live=True)
 
     from ..gui.window.launch import launch
 

@@ -118,15 +118,27 @@ class Lane:
         """Take on other runs, which costs less than making a lane."""
         self.runs = runs
         self.memory[:] = self.blueprint.image
-        self.finals = np.zeros((len(runs), len(FINALS)))
+        self.finals = self._all_finals = np.zeros((len(runs), len(FINALS)))
+
+    def halt_after(self, runs: int) -> None:
+        """Go no further than this many runs for now."""
+        self.finals = self._all_finals[:runs]
 
     @property
     def cursor(self) -> Any:
         return self.books.cursor[0]
 
     @property
+    def finished(self) -> int:
+        return int(self.cursor["runs"])
+
+    @property
+    def is_halted(self) -> bool:
+        return self.finished == len(self.finals)
+
+    @property
     def is_done(self) -> bool:
-        return bool(self.cursor["runs"] == len(self.runs))
+        return self.finished == len(self.runs)
 
     @property
     def pulls(self) -> int:
@@ -151,7 +163,7 @@ class Lane:
     @property
     def share_done(self) -> float:
         within_run = self.cursor["is_begun"] * self.pulls / self.blueprint.plan.checkpoints[-1]
-        return float(self.cursor["runs"] + within_run) / len(self.runs)
+        return float(self.finished + within_run) / len(self.runs)
 
     def arguments(self, work: int) -> tuple[Any, ...]:
         plan, fresh = self.blueprint.plan, self.blueprint.fresh

@@ -1,5 +1,6 @@
 """Runs an experiment on all cores, in the background, and can be paused, stopped and continued."""
 
+import math
 import os
 import sys
 import threading
@@ -35,7 +36,7 @@ class Runner:
     """Starts at once. Every method returns quickly, `wait` aside, and is safe on any thread.
 
     `earlier` results are continued. With `ladder`, a fixed budget is also run at smaller budgets.
-    One that `yields` lets other threads, such as a window's, have the cores first.
+    One that is `live` serves a window: it lets that have the cores first, and has news each frame.
     """
 
     def __init__(
@@ -45,7 +46,7 @@ class Runner:
         *,
         earlier: Results | None = None,
         ladder: bool = False,
-        yields: bool = False,
+        live: bool = False,
     ) -> None:
         if threads is not None and not 1 <= threads <= MOST_THREADS:
             raise ValueError(f"threads must be from 1 to {MOST_THREADS}, not {threads}")
@@ -61,7 +62,7 @@ class Runner:
         self._phase = Phase.STARTING
         self._is_paused = self._is_stopping = False
         self._thread = threading.Thread(
-            target=self._run, args=(yields,), name="bandit-runner", daemon=True
+            target=self._run, args=(live,), name="bandit-runner", daemon=True
         )
         self._thread.start()
 
@@ -108,12 +109,15 @@ class Runner:
         self._thread.join(seconds)
         return not self._thread.is_alive()
 
-    def _run(self, yields: bool) -> None:
+    def _run(self, live: bool) -> None:
         with self._failures_kept():
-            if yields and sys.platform == "linux":  # Other systems favour a window by themselves.
+            if live and sys.platform == "linux":  # Other systems favour a window by themselves.
                 os.nice(5)  # Of this thread, and of all that it starts.
             self._prepare()
-            schedule = Schedule(self._progresses, most_open=8 * len(self._workers))
+            cores = len(self._workers)
+            schedule = Schedule(
+                self._progresses, 8 * cores, _SLICE_SECONDS * cores if live else math.inf
+            )
             self._phase = Phase.RUNNING
             self._on_every_worker(lambda worker: self._simulate(worker, schedule))
         self.stop()
@@ -154,11 +158,12 @@ class Runner:
             started = time.perf_counter()
             with _blamed_on(lane.blueprint):
                 worker.advance(lane, pulls)
-            if not lane.is_done:
-                haste = _SLICE_SECONDS / max(time.perf_counter() - started, 1e-6)
+            seconds = time.perf_counter() - started
+            if not lane.is_halted:
+                haste = _SLICE_SECONDS / max(seconds, 1e-6)
                 paces[job.policy] = max(1, int(pulls * min(haste, 1 if lane.is_opening else 2)))
             with self._changed:
-                schedule.give_back(job)
+                schedule.give_back(job, seconds)
                 self._changed.notify_all()
 
     def _next_job(self, schedule: Schedule) -> Job | None:

@@ -51,7 +51,8 @@ class Worker:
             packed = parcel(blueprint.experiment, blueprint.policy)
             self._sandbox.call(_adopt, *packed, blueprint.has_curves)
             self._sent = blueprint
-        reply = self._sandbox.call(_advance, lane.runs, lane.memory, lane.finals, pulls)
+        runs = lane.runs[: len(lane.finals)]
+        reply = self._sandbox.call(_advance, runs, lane.memory, lane.finals, pulls)
         lane.memory[:], lane.finals[:] = reply
 
     def dismiss_compiler(self) -> None:

@@ -246,7 +246,7 @@ class Session(QObject):
             earlier = results.carried_into(self.experiment) if results and self.is_stale else None
             if not (results and earlier and {*results.summaries[1:]} <= {*earlier.summaries}):
                 self._set_results_aside()  # Unless every point of a sweep is kept.
-        self._follow(Runner(self.experiment, earlier=earlier, ladder=True, yields=True))
+        self._follow(Runner(self.experiment, earlier=earlier, ladder=True, live=True))
 
     def _set_results_aside(self) -> None:
         results, seconds = self.results, self._unsaved_seconds

@@ -12,6 +12,7 @@ import bandit_desktop as bd
 from bandit_desktop.engine import kernels
 from bandit_desktop.engine.lane import Blueprint, Lane
 from bandit_desktop.engine.runner import Phase
+from bandit_desktop.engine.schedule import Progress, Schedule
 from bandit_desktop.engine.trace import Trace
 from tests.builders import budget, coins, compiled, experiment, normals, regret, simulate
 
@@ -238,3 +239,18 @@ def test_a_damaged_kernel_is_not_used_but_forgotten(tmp_path, monkeypatch):
         path.write_bytes(b"")
     assert kernels.Kernel(signature).find() is None
     assert kernels.Kernel(signature).load()
+
+
+def test_a_preview_of_a_block_is_the_summary_of_its_first_runs():
+    progress = Progress(made(horizon=100, runs=200).points[0], None, None)
+    schedule, shown = Schedule([progress], most_open=1, preview=1.0), {}
+    while job := schedule.take():
+        job.lane.advance(10**6)
+        schedule.give_back(job, seconds=1.0)
+        if progress.summary and progress.summary.runs > progress.runs:
+            shown[progress.summary.runs] = progress.summary
+    assert len(shown) > 20
+    for summary in (shown[max(shown)], progress.summary):
+        alone = bd.run(made(horizon=100, runs=summary.runs)).summary
+        assert summary.details.curves.mean.tobytes() == alone.details.curves.mean.tobytes()
+        assert summary.finals.squares.tobytes() == alone.finals.squares.tobytes()

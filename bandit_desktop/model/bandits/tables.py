@@ -1,6 +1,7 @@
 """Bandits that switch between several tables of arms."""
 
 from collections.abc import Sequence
+from functools import cached_property
 from typing import ClassVar, NamedTuple
 
 from ...kernel.compiling import Floats, Ints, constant, int_cell
@@ -50,7 +51,7 @@ class TabledBandit(Bandit):
         if self.size * len(self.tables) > MOST_ROWS:
             raise Refusal(self.tables_field, f"may hold at most {MOST_ROWS:,} arms in all")
 
-    @property
+    @cached_property
     def size(self) -> int:
         return sum(arm.count for arm in self.tables[0])
 
