@@ -77,13 +77,15 @@ class ScheduleRule(NamedTuple):
         means = np.where(seen.counts > 0, self.ledger.means, np.nan)
         finalists = self.survivors.arms[: self.kept[round - 1] if round else len(names)]
         contest = np.where(np.isin(np.arange(len(names)), finalists), means, np.nan)
+        kept = self.kept[round]
+        outcome = f"the best {kept:,} stay" if kept > 1 else "the best is named"
         return Explanation(
             f"It is the turn of {names[arm]}, for observation {self.lap[0] + 1:,} of the "
-            f"{self.laps[round]:,} that each of {self.survivors.left[0]:,} survivors gets before "
-            f"the best {self.kept[round]:,} stay.",
+            f"{self.laps[round]:,} that each of {self.survivors.left[0]:,} arms gets before "
+            f"{outcome}.",
             f"The policy answers {names[arm]}, whose mean in the last round is "
             f"{short(means[arm])}, {lead(contest, arm, names)}.",
-            phase=f"Round {round + 1} of {len(self.laps)}",
+            phase=f"Round {round + 1} of {len(self.laps)}" if len(self.laps) > 1 else "",
             estimates=means,
             active=self.survivors.flags(),
         )

@@ -24,14 +24,16 @@ AUER = (
 
 
 def explain_bound(
-    means: Floats, counts: Floats, bounds: Floats, arm: int, names: Names
+    means: Floats, counts: Floats, bounds: Floats, arm: int, names: Names, working: str = ""
 ) -> Explanation:
+    """`working` is the sum that gives the bonus, if it is short enough for a reader to check."""
     if counts[arm] == 0:
         return opening(names[arm])
+    bonus = short(bounds[arm] - means[arm])
+    bonus = f"{working} = {bonus}" if working else f"{bonus} for n = {short(counts[arm])}"
     return Explanation(
         f"{names[arm]} has the highest bound: a mean of {short(means[arm])} plus a bonus of "
-        f"{short(bounds[arm] - means[arm])} for n = {short(counts[arm])} makes "
-        f"{short(bounds[arm])}, {lead(bounds, arm, names)}.",
+        f"{bonus} makes {short(bounds[arm])}, {lead(bounds, arm, names)}.",
         estimates=means,
         upper=bounds,
     )
@@ -51,7 +53,8 @@ class Ucb1Rule(NamedTuple):
 
     def explain(self, seen: Seen, arm: int, names: Names) -> Explanation:
         bounds = seen.means + math.sqrt(math.log(seen.t or 1)) * self.race.doubts
-        return explain_bound(seen.means, seen.counts, bounds, arm, names)
+        working = f"{short(self.width)} √(ln {seen.t:,} / {seen.counts[arm]:,.0f})"
+        return explain_bound(seen.means, seen.counts, bounds, arm, names, working)
 
 
 class Bonus(Scaled):

@@ -20,7 +20,9 @@ from .explanation import Explanation, Posteriors, best_mean, lead, opening, shor
 
 def explain_draw(posteriors: Posteriors, draws: Floats, arm: int, names: Names) -> Explanation:
     a, b = short(posteriors.a[arm]), short(posteriors.b[arm])
-    belief = f"Beta({a}, {b})" if posteriors.is_beta else f"a normal at {a} with deviation {b}"
+    belief = f"a normal at {a} with deviation {b}"
+    if posteriors.is_beta:
+        belief = f"Beta({a.replace(',', '')}, {b.replace(',', '')})"
     rank = lead(draws, arm, names)
     return Explanation(
         f"A draw from the belief about {names[arm]}, {belief}, gave {short(draws[arm])}, {rank}.",
