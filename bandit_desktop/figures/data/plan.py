@@ -84,11 +84,11 @@ def _table(found: Sequence[Shortfall], goal: str) -> Table:
     columns = [
         Column("Rated"),
         Column("Thresholds", help="The best places to cut the present scale."),
-        Column("Needed per arm", numeric=True),
+        Column("Needed per arm", numeric=True, help="The more leading arms, the more each needs."),
         Column("More in all", numeric=True, help="Over the leading arms, beyond what they have."),
         Column("Cost", numeric=True, help="Ratings needed, against those as collected."),
     ]
-    caption = f"To detect {goal}, between two arms whose ratings are spread like the leaders'."
+    caption = f"To detect {goal}, among arms whose ratings are spread like the leaders'."
     return Table("plan", "Ratings needed", columns, list(map(_row, found)), caption=caption)
 
 

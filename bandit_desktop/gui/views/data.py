@@ -1,6 +1,7 @@
 """The Data tab: what imported ratings say about the arms, and how many more are needed."""
 
 from functools import partial
+from itertools import takewhile
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QPushButton, QStackedLayout, QVBoxLayout, QWidget
@@ -45,7 +46,7 @@ class DataView(View):
         self.error = _field("Chance of error", 100 * RISK, least=0.001, most=49)
         self._units = theme.label()
         self.answer, self.needs = FindingsPane(most_lines=6), TableWidget()
-        self.choice = theme.label(role="heading", wrap=True)
+        self.choice, self.upsets = theme.label(role="heading", wrap=True), FindingsPane()
         self.import_button = theme.styled(QPushButton("Import a table…"), "primary")
         self.paste_button = QPushButton("Paste")
         self._waiting = theme.label("Weighing the evidence…", "muted")
@@ -97,9 +98,8 @@ class DataView(View):
         )
         fields.insertSpacing(3, 18)
         box.addLayout(fields)
-        box.addWidget(self.answer)
-        box.addWidget(self.choice)
-        box.addWidget(self.needs)
+        for part in (self.answer, self.choice, self.upsets, self.needs):
+            box.addWidget(part)
         return page
 
     def refresh(self) -> None:
@@ -148,10 +148,12 @@ class DataView(View):
             )
 
     def _show_plan(self, page: Page) -> None:
-        choice = next((f for f in page.findings if f.sentence.startswith(CHOICE)), None)
-        self.answer.show_findings([finding for finding in page.findings if finding is not choice])
-        self.choice.setText(choice.sentence if choice else "")
-        self.choice.setVisible(choice is not None)
+        answer = list(takewhile(lambda f: not f.sentence.startswith(CHOICE), page.findings))
+        rest = page.findings[len(answer) :]
+        self.answer.show_findings(answer)
+        self.choice.setText(rest[0].sentence if rest else "")
+        self.choice.setVisible(bool(rest))
+        self.upsets.show_findings(rest[1:])
         # With one way of rating, the sentence says it all.
         table = next((table for table in page.tables if len(table.rows) > 1), None)
         self.needs.show_table(table)

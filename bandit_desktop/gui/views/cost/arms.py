@@ -15,7 +15,6 @@ from ..data import question_in
 from .controls import SideControls
 
 _ARMS = "first", "second"
-_MOST_SHOWN_VALUES = 12  # Longer lists are of no use in a form.
 
 
 class ArmsControls(SideControls):
@@ -38,7 +37,8 @@ class ArmsControls(SideControls):
         arms = self.spec.first, self.spec.second
         self.note.say(_described(arm) for arm in arms if arm.name)
         for name, arm in zip(_ARMS, arms, strict=True):
-            is_long = arm.atoms is not None and len(arm.atoms[0]) > _MOST_SHOWN_VALUES
+            # Lists that were filled in are too long to read, so the note stands for them.
+            is_long = arm.atoms is not None and len(arm.atoms[0]) > 2
             self.form.editor(name).setHidden(bool(arm.name) and is_long)
 
     def _take_arms(self, arms: TwoArms) -> None:
