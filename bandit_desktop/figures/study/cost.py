@@ -24,6 +24,29 @@ class Cost(NamedTuple):
     high: float = math.inf
     remark: str = ""
 
+    @property
+    def is_known(self) -> bool:
+        """At least as a bound."""
+        return not math.isnan(self.ratio) or self.low > 0 or math.isfinite(self.high)
+
+
+def cost_text(cost: Cost) -> str:
+    """Such as "1.57× (1.49 to 1.66)", or "more than 3×"."""
+    has_low, has_high = cost.low > 0, math.isfinite(cost.high)
+    low, high = digits(cost.low), digits(cost.high)
+    if math.isnan(cost.ratio):
+        if has_low and has_high:
+            return f"{low}× to {high}×"
+        return f"more than {low}×" if has_low else f"less than {high}×" if has_high else "unknown"
+    ends = f"{low} to {high}" if has_high else f"{low} or more"
+    if not has_low:
+        ends = f"{high} or less" if has_high else "no interval"
+    return f"{digits(cost.ratio)}× ({ends})"
+
+
+def digits(ratio: float) -> str:
+    return f"{ratio:.2f}" if ratio < 10 else f"{ratio:,.0f}"
+
 
 class Sample(NamedTuple):
     mean: float

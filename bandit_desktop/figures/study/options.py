@@ -6,7 +6,15 @@ from ...engine.results import Results
 from ...engine.summary import Summary
 from ...model.experiment import Point
 from ...model.goals import FixedBudget
+from ...model.studies import FeedbackStudy
 from .cost import Cost, Ladder, Sample, ratio_of, samples_for_equal_error
+
+_UNITS = {
+    "regret": "the regret",
+    "reward": "the mean reward",
+    "pulls": "the pulls",
+    "error": "the samples",
+}
 
 
 class Option:
@@ -49,3 +57,22 @@ class Option:
             low, high = 0 if is_first_cut else cost.low, np.inf if is_cut else cost.high
             return Cost(np.nan, low, high, "some runs reached the cap unfinished")
         return cost
+
+
+class Kinds:
+    """Every kind of feedback, with the costs of all but the first, by policy."""
+
+    def __init__(self, results: Results, study: FeedbackStudy) -> None:
+        self.experiment, self.labels = results.experiment, results.labels
+        self.score = results.experiment.measures[0]
+        self.unit = _UNITS[self.score]
+        names = [option.label for option in study.options]
+        self.names = [
+            f"{name} ({names[:index].count(name) + 1})" if name in names[:index] else name
+            for index, name in enumerate(names)
+        ]
+        self.options = [Option(results, index) for index in range(len(names))]
+        self.costs = [
+            [option.cost_against(self.options[0], policy) for option in self.options[1:]]
+            for policy in range(len(self.labels))
+        ]

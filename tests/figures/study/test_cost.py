@@ -8,10 +8,10 @@ from bandit_desktop.figures.study.cost import (
     Cost,
     Ladder,
     Sample,
+    cost_text,
     ratio_of,
     samples_for_equal_error,
 )
-from bandit_desktop.figures.study.feedback import cost_text
 
 BUDGETS = np.array([50.0, 100, 140, 200, 280, 400, 600])
 
