@@ -28,7 +28,7 @@ class Verdict:
         if all(axis.path[0] in ("bandit", "goal") for axis in self._sweep.axes):
             sentences = [self._extremes(winner.policy)]
         else:
-            sentences = [self._best(winner), *self._against_rival(winner), *self._at_ends(winner)]
+            sentences = [self._best(winner) + self._against_rival(winner), *self._at_ends(winner)]
         findings = [Finding(sentence) for sentence in sentences]
         if np.nansum(Scores.of(self._results, "unfinished").mean):
             warning = "Some runs reached the cap unfinished, so their pulls are lower bounds."
@@ -86,10 +86,10 @@ class Verdict:
             f"As the best of {tries:,} tries, that score may flatter it."
         )
 
-    def _against_rival(self, winner: Winner) -> list[str]:
+    def _against_rival(self, winner: Winner) -> str:
         """Fresh runs have another seed, so the two scores are independent."""
         if not (self._rivals and (summary := self._fresh.get(winner))):
-            return []
+            return ""
         scores, rival = self._scores, self._rivals[0]
         (mean,), (se,) = summary.final(scores.measure)
         lead = scores.sign * (scores.mean[0, rival] - mean)
@@ -97,10 +97,7 @@ class Verdict:
         relation = "cannot be told apart from"
         if abs(lead) > doubt:
             relation = "clearly beats" if lead > 0 else "is still clearly behind"
-        return [
-            f"At that setting it {relation} {self._labels[rival]}, "
-            f"whose {self._noun} is {self._score(Winner(rival, 0)).text}."
-        ]
+        return f" That {relation} {self._labels[rival]}, at {self._score(Winner(rival, 0)).text}."
 
     def _at_ends(self, winner: Winner) -> list[str]:
         experiment = self._results.experiment

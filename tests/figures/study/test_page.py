@@ -183,7 +183,7 @@ def test_the_winner_is_judged_against_the_best_rival(values, relation):
     )
     rival = {"kind": "epsilon-greedy", "epsilon": 0.5, "label": "Half"}
     results = run(experiment.replace(policies=[*experiment.policies, rival]), 1)
-    sentence = study_page(results, fresh=confirm(results, 1)).findings[1].sentence
+    sentence = study_page(results, fresh=confirm(results, 1)).findings[0].sentence
     assert relation in sentence
     assert "Half" in sentence
 
