@@ -55,7 +55,7 @@ class Confirmer(QObject):
         if winner := next((w for w in winners if w not in fresh and w.can_run(results)), None):
             held = results.points[winner.point].policies
             key = results.summaries[winner.point], held.index(winner.policy)
-            runner = self._runner = Runner(winner.on_fresh_runs(results), yields=True)
+            runner = self._runner = Runner(winner.on_fresh_runs(results), live=True)
             self._background.run(runner.wait, lambda _: self._finish(key, runner))
 
     def stop(self) -> None:
