@@ -9,10 +9,12 @@ import typer
 
 from ..figures.cost.answer import findings, needs_table
 from ..figures.description import Page
+from ..figures.intervals import RISK
 from ..files.errors import FileError
 from ..files.results import open_any
 from ..model.problems import InvalidExperiment, Refusal
 from ..theory.planner import Need, Question, plan
+from ..theory.shortfall import leaders_question
 from .printing import print_page
 
 Two = tuple[float, float] | None
@@ -26,7 +28,7 @@ def _option(metavar: str, help: str) -> Any:
 
 def command(
     file: Annotated[
-        Path | None, typer.Argument(help="An experiment, whose two best arms are taken.")
+        Path | None, typer.Argument(help="An experiment, whose leading arms are taken.")
     ] = None,
     gap: Annotated[
         float | None, _option("G", "Or: the gap between two normal arms' means.")
@@ -40,6 +42,9 @@ def command(
     threshold: Annotated[list[float] | None, _option("T", "Your own; repeat it, rising.")] = None,
     score: Annotated[list[float] | None, _option("V", "Of each of your levels; repeat it.")] = None,
     ratings: Annotated[int | None, _option("N", "Also give the error with N per arm.")] = None,
+    pair: Annotated[
+        bool, typer.Option("--pair", help="Take imported data's two best arms exactly as they are.")
+    ] = False,
     as_json: Annotated[bool, typer.Option("--json", help="Print JSON, not a table.")] = False,
 ) -> None:
     """Say how many ratings, of each kind, it takes to find the better of two arms."""
@@ -59,7 +64,7 @@ def command(
         first, second = means or ((gap or 0) / 2, -(gap or 0) / 2)
         settings["first"] = {"kind": "normal", "mean": first, "sd": sd[0] if sd else 1}
         settings["second"] = {"kind": "normal", "mean": second, "sd": sd[-1] if sd else 1}
-    base = _from_file(file) if file else Question()
+    base = _from_file(file, pair) if file else Question()
     try:
         question = base.replace(ratings=ratings, **settings)
     except InvalidExperiment as invalid:
@@ -74,9 +79,12 @@ def command(
         print_page(Page(findings(question, needs), tables=[needs_table(question, needs)]))
 
 
-def _from_file(file: Path) -> Question:
+def _from_file(file: Path, is_exact_pair: bool) -> Question:
+    """Imported ratings give the same answer as in the window, unless the pair itself is wanted."""
+    experiment = open_any(file)[0]
+    leaders = None if is_exact_pair else leaders_question(experiment.bandit, None, RISK)
     try:
-        return Question().with_best_of(open_any(file)[0])
+        return leaders or Question().with_best_of(experiment)
     except Refusal as refusal:
         raise FileError(file, str(refusal)) from None
 

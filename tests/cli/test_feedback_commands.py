@@ -3,6 +3,7 @@ import json
 import pytest
 
 from bandit_desktop.cli.app import dispatch
+from bandit_desktop.files.examples import RESOURCES
 
 ARMS = """
 goal = { kind = "regret", horizon = 10 }
@@ -68,6 +69,14 @@ def test_plan_takes_the_two_best_arms_and_the_thresholds_of_a_file(ask, tmp_path
     own = json.loads(ask("plan --json", path))["feedback"][-1]
     assert (own["reversed"], own["ratings_per_arm"]) == (True, None)
     assert not json.loads(ask("plan --json --threshold 1", path))["feedback"][-1]["reversed"]
+
+
+def test_plan_takes_arms_like_the_leaders_of_imported_ratings_or_the_pair_itself(ask):
+    path = RESOURCES / "examples" / "70-your-data" / "30-slider-scores.toml"
+    _, stars, likes = json.loads(ask("plan --json", path))["feedback"]
+    assert 1 < stars["cost"] < 1.15 < 1.4 < likes["cost"] < 1.7
+    assert "an arm like your leaders" in ask("plan", path)
+    assert "The data are taken as the truth" in ask("plan --pair", path)
 
 
 @pytest.mark.parametrize(
