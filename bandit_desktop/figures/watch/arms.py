@@ -124,7 +124,9 @@ def _posteriors(posteriors: Posteriors | None, span: tuple[float, float]) -> lis
     marks: list[Mark] = []
     for row, x in enumerate(np.linspace(ends[0], ends[1], 60, axis=1)):
         floor = np.full(len(x), row + 0.3)  # Rows count downwards.
-        marks.append(Band(x, floor - 0.75 * posteriors.shape(row, x), floor, name="Posterior"))
+        top = floor - 0.75 * posteriors.shape(row, x)
+        marks.append(Band(x, top, floor, name="Posterior"))
+        marks.append(Line(x, top, name="Posterior", in_legend=False, faint=True, width=0.6))
     return marks
 
 
