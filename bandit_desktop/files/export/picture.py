@@ -177,7 +177,8 @@ def _draw_panel(sheet: Sheet, axes: Axes, panel: Panel, width: float, height: fl
         if isinstance(mark, HeatMap):
             _draw_scale(sheet, axes, mark, height)
     width, height = max(width - 0.8, 0.5), max(height - 0.6, 0.3)  # Less the axes' own words.
-    _mark_out(axes.xaxis, panel.x, x_span, width, width / (0.22 if panel.x.categories else 0.7))
+    numbers = max(width / 0.7, min(width / 0.45, 6))  # A narrow panel needs a scale too.
+    _mark_out(axes.xaxis, panel.x, x_span, width, width / 0.22 if panel.x.categories else numbers)
     _mark_out(axes.yaxis, panel.y, y_span, height, height / (0.16 if panel.y.categories else 0.36))
     if panel.x.categories:
         labels = axes.get_xticklabels()

@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from typing import Any
 
 from ...figures.description import Cell, Column, Table
-from ...model.distributions import Distribution
+from ...model.distributions import Distribution, Observed
 from ...model.experiment import Experiment
 from ...model.feedback import Stage, describe
 from ...model.spec import Kind, Spec, hints
 
-_MOST_ROWS = 40
+_MOST_ROWS = 12
 _MOST_ITEMS = 12
 _NAMES = ("name", "label")  # These head a row, so they are not repeated in it.
 
@@ -48,6 +48,13 @@ def _with_parts(name: str, spec: Spec) -> Iterator[tuple[str, str]]:
 
 
 def _described(spec: Spec, *left_out: str) -> str:
+    if isinstance(spec, Observed) and len(spec.values) > _MOST_ITEMS:
+        seen = f"{sum(spec.counts):,} observations with a mean of {_text(spec.expectation)}"
+        return f"{_described_fields(spec, 'values', 'counts')} · {seen}"
+    return _described_fields(spec, *left_out)
+
+
+def _described_fields(spec: Spec, *left_out: str) -> str:
     words = [spec.title] if isinstance(spec, Kind) else []
     for name, value in spec.settings().items():
         field = type(spec).model_fields[name]

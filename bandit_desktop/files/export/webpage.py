@@ -11,6 +11,7 @@ from .picture import picture
 from .report import Report
 
 _MOST_ROWS = 200
+_MOST_OPEN_ROWS, _FIRST_ROWS = 32, 12  # Of a longer table, only the first are shown unasked.
 _POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'"
 _ROLES = ("paper", "window", "grid", "border", "ink", "muted", "accent", "warning")
 
@@ -50,7 +51,13 @@ def _section(heading: str, page: Page) -> Iterator[str]:
     yield from map(_finding, page.findings)
     for table in page.tables:
         yield _element("h3", table.title)
-        yield from _table(table)
+        if len(table.rows) > _MOST_OPEN_ROWS:
+            yield from _table(table, _FIRST_ROWS)
+            yield "<details><summary>More rows</summary>"
+            yield from _table(table)
+            yield "</details>"
+        else:
+            yield from _table(table)
     for figure in page.figures:
         yield from _figure(figure)
 
@@ -68,14 +75,14 @@ def _figure(figure: Figure) -> Iterator[str]:
     yield "</figure>"
 
 
-def _table(table: Table) -> Iterator[str]:
+def _table(table: Table, most: int = _MOST_ROWS) -> Iterator[str]:
     yield f'<div class="table {escape(table.key)}"><table>'
     yield f"<thead><tr>{''.join(map(_heading, table.columns))}</tr></thead>"
-    for cells in table.rows[:_MOST_ROWS]:
+    for cells in table.rows[:most]:
         yield f"<tr>{''.join(map(_cell, cells, table.columns))}</tr>"
     yield "</table></div>"
-    if len(table.rows) > _MOST_ROWS:
-        yield _element("p", f"The first {_MOST_ROWS} of {len(table.rows):,} rows.", "caption")
+    if len(table.rows) > most:
+        yield _element("p", f"The first {most} of {len(table.rows):,} rows.", "caption")
     yield _element("p", table.caption, "caption")
 
 
