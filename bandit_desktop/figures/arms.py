@@ -20,6 +20,7 @@ from .palette import Colour
 MOST_ROWS = 10
 _RISE = 0.8  # The height of the tallest shape, in rows,
 _FLOOR = 0.4  # and how far below its name a row's baseline lies.
+_MOST_BARS = 50
 _TAIL = 0.005  # The share of an unbounded arm that may lie beyond each edge.
 
 
@@ -159,20 +160,20 @@ def _rows(
     names: Sequence[str], laws: Sequence[Law], is_best: Sequence[bool], low: float, high: float
 ) -> Iterator[Mark]:
     """Rows run from the top down, so shapes rise by falling."""
-    tallest = max((law.atoms[1].max() for law in laws if law.atoms is not None), default=1.0)
+    few = [law.atoms if law.atoms and len(law.atoms[0]) <= _MOST_BARS else None for law in laws]
+    tallest = max((atoms[1].max() for atoms in few if atoms), default=1.0)
     for row, (name, law, best) in enumerate(zip(names, laws, is_best, strict=True)):
         colour: Colour = "accent" if best else "muted"
         floor = row + _FLOOR
-        if law.atoms is None:
-            x, heights = _density(law, low, high)
+        if (atoms := few[row]) is None:
+            x, heights = (
+                _histogram(*law.atoms, low, high) if law.atoms else _density(law, low, high)
+            )
             tops = floor - _RISE * heights
             yield Band(x, tops, np.full(len(x), floor), colour=colour)
             yield Line(x, tops, colour=colour, width=0.7)
         else:
-            x, chances = (
-                part[(low <= law.atoms[0]) & (law.atoms[0] <= high)] for part in law.atoms
-            )
-            x, chances = (part[_evenly(len(x), 200)] for part in (x, chances))
+            x, chances = (part[(low <= atoms[0]) & (atoms[0] <= high)] for part in atoms)
             width = min(0.7 * np.diff(x).min(initial=math.inf), (high - low) / 30)
             width = max(width, (high - low) / 300)
             tops = floor - _RISE * chances / tallest
@@ -188,6 +189,15 @@ def _density(law: Law, low: float, high: float) -> tuple[Floats, Floats]:
     density = law.pdf(x)
     peak = law.pdf(inner[2:-2]).max()  # Some densities have no bound at an end.
     return x, np.minimum(density / peak, 1.1) if 0 < peak < math.inf else np.sign(density)
+
+
+def _histogram(values: Floats, chances: Floats, low: float, high: float) -> tuple[Floats, Floats]:
+    """The outline of more values than bars could show, with heights from 0 to 1."""
+    edges = np.linspace(max(low, values[0]), min(high, values[-1]), 31)
+    # Interpolated, or bins that catch one value more than their neighbours would stand out.
+    heights = np.diff(np.interp(edges, values, chances.cumsum(), left=0))
+    heights[0] += chances[0] * (values[0] >= low)
+    return edges.repeat(2), np.pad(heights.repeat(2), 1) / (heights.max() or 1)
 
 
 def _response(positions: Floats, laws: Sequence[Law]) -> Iterator[Mark]:

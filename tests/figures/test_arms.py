@@ -5,7 +5,14 @@ from scipy import stats
 from bandit_desktop.figures.arms import arms_picture
 from bandit_desktop.figures.description import Band, Bars, Line, Points, Rule
 from bandit_desktop.model.bandits import Arms, Bandit, ResponseCurve, States
-from bandit_desktop.model.distributions import Bernoulli, Beta, Distribution, Normal, StudentT
+from bandit_desktop.model.distributions import (
+    Bernoulli,
+    Beta,
+    Distribution,
+    Normal,
+    Observed,
+    StudentT,
+)
 from bandit_desktop.model.feedback import Batch, Levels, Stars
 
 NORMALS = Arms(arms=[Normal(mean=0), Normal(mean=1)])
@@ -23,6 +30,16 @@ def test_shapes_are_the_densities_that_meet_the_thresholds(bandit, feedback, sd)
     shape = marks(arms_picture(bandit, feedback), Band)[1]
     heights, density = shape.high - shape.low, stats.norm(1, sd).pdf(shape.x)
     assert heights / heights.max() == pytest.approx(density / density.max(), abs=1e-3)
+
+
+def test_many_values_are_a_histogram_that_loses_no_spike():
+    counts = [1] * 601
+    counts[301] = 1000
+    arm = Observed(values=tuple(range(601)), counts=counts)
+    shape, _ = marks(arms_picture(Arms(arms=[arm, arm])), Band)
+    heights = shape.high - shape.low
+    assert shape.x[heights == heights.max()] == pytest.approx([300, 320])
+    assert heights[20] / heights.max() == pytest.approx(20 / 1019, rel=0.01)
 
 
 def test_bars_are_in_proportion_to_probabilities():
