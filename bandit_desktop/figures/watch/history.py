@@ -125,7 +125,9 @@ def _estimates(cast: Cast, history: History) -> tuple[list[Mark], Limits]:
             Line(history.done, estimates[:, place], name=name, colour=colour, dash="solid")
         )
         if np.isfinite(truth[:, place]).any():
-            true = Line(history.done, truth[:, place], colour=colour, dash="dashed", width=0.7)
+            # The means after the last pull may be those of a phase that never came.
+            means = np.append(truth[:-1, place], truth[-2:, place][0])
+            true = Line(history.done, means, colour=colour, dash="dashed", width=0.7, stepped=True)
             marks.append(dataclasses.replace(true, name=f"{name}, true", in_legend=False))
     # The first few estimates swing widely, and would squash the rest.
     settled = np.concatenate([truth, estimates[len(estimates) // 20 :]]).ravel()

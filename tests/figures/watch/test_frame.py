@@ -59,7 +59,7 @@ def test_ucb1_is_drawn_with_the_bounds_that_explain_its_choice():
 def test_thompson_pulls_the_arm_with_the_highest_draw():
     arms = frame_of(experiment("thompson"), 20).arms
     assert mark(arms, "Pulled now").low[0] + 0.5 == mark(arms, "Draw").x.argmax()
-    assert sum(m.name == "Posterior" for m in arms.marks()) == 3
+    assert sum(m.name == "Posterior" and m.in_legend for m in arms.marks()) == 3
 
 
 def test_shares_of_pulls_add_up_to_the_pulls():
