@@ -116,7 +116,7 @@ class Bars(Mark):
 
 @dataclass(frozen=True, eq=False)
 class Area(Mark):
-    """A solid layer of a stack, between two curves. `stacked` makes these."""
+    """A solid layer of a stack, between two curves."""
 
     x: Numbers
     low: Numbers
@@ -220,15 +220,6 @@ class Figure:
                 first = entries.get(mark.name, mark)
                 entries[mark.name] = mark if isinstance(first, Band) else first
         return entries
-
-
-def stacked(x: Numbers, layers: NDArray[Any], names: Sequence[str]) -> list[Area]:
-    """Areas piled up from zero, one for each row of `layers`, in the series' colours."""
-    tops = layers.cumsum(axis=0)
-    return [
-        Area(x, top - layer, top, name=name, colour=number)
-        for number, (name, layer, top) in enumerate(zip(names, layers, tops, strict=True))
-    ]
 
 
 @dataclass(frozen=True)

@@ -187,7 +187,7 @@ def _gist(arm: object, name: str) -> str:
     if not isinstance(arm, Observed) or len(arm.values) <= 2:
         return ""
     if name == "values":
-        return f"mean {short(arm.expectation)}"
+        return f"avg {short(arm.expectation)}"
     return f"n = {sum(arm.counts):,}" if name == "counts" else ""
 
 

@@ -4,26 +4,21 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import QAbstractItemModel, QItemSelectionModel, QModelIndex, Qt, QTimer
-from PySide6.QtGui import QAction, QGuiApplication, QKeyEvent, QKeySequence, QPainter, QResizeEvent
+from PySide6.QtCore import QItemSelectionModel, QModelIndex, Qt
+from PySide6.QtGui import QAction, QGuiApplication, QKeyEvent, QKeySequence, QResizeEvent
 from PySide6.QtWidgets import (
     QHeaderView,
     QMenu,
-    QStyledItemDelegate,
-    QStyleOptionViewItem,
     QTableView,
-    QWidget,
 )
 
 from ...model.distributions import Bernoulli, Distribution
 from ...model.problems import Problem
-from .. import theme
-from ..draft import Problems, part_at
-from .arms_model import KIND, ArmsModel, Index
+from ..draft import Problems
+from .arms_cells import Cells
+from .arms_model import ArmsModel
 from .carrying import switched
-from .editors import Editor, Menu
-from .fields import TypedField
-from .notation import Notation
+from .editors import Editor
 from .parts import Note, caption, column, menu_tool, row, sentence, tool
 
 MOST_VISIBLE_ROWS = 7
@@ -118,7 +113,7 @@ class _View(QTableView):
         self.setTabKeyNavigation(False)
         self._model = model
         self.setModel(model)
-        self.setItemDelegate(_Cells(model, self))
+        self.setItemDelegate(Cells(model, self))
         self.setAccessibleName("Arms")
         self.setSelectionBehavior(self.SelectionBehavior.SelectRows)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
@@ -150,7 +145,7 @@ class _View(QTableView):
         copies = metrics.horizontalAdvance("Copies" if settings < 3 else "999") + 10
         titles = (metrics.horizontalAdvance(kind.title) + 24 for kind in model.kinds)
         kind = min(max(titles, default=50), 110 if settings < 2 else 76 if settings < 3 else 66)
-        shares = [5, *[5 if model.has_lists or len(model.kinds) > 1 else 3] * settings]
+        shares = [5, *[6 if model.has_lists or len(model.kinds) > 1 else 3] * settings]
         room = self.viewport().width() - copies - kind
         name, *others = (room * share // sum(shares) for share in shares)
         for index, width in enumerate([name, kind, *others, copies]):
@@ -174,63 +169,3 @@ class _View(QTableView):
     def _edit(self, index: QModelIndex) -> None:
         if self._model.setting_at(index) and self.state() != self.State.EditingState:
             self.edit(index)
-
-
-class _Cells(QStyledItemDelegate):
-    """Edits a cell with the same field as any form."""
-
-    def __init__(self, model: ArmsModel, view: QTableView) -> None:
-        super().__init__(view)
-        self._model, self._view = model, view
-
-    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
-        super().paint(painter, option, index)
-        if self._model.fault_at(index):  # Drawn last, so that the selection cannot hide it.
-            painter.save()
-            painter.setPen(theme.colour("error"))
-            painter.drawRect(self._view.visualRect(index).adjusted(0, 0, -1, -1))
-            painter.restore()
-
-    def createEditor(self, parent: QWidget, option: QStyleOptionViewItem, index: Index) -> QWidget:
-        cell = self._model.index(index.row(), index.column())
-        kind, name = self._model.kind_at(cell.row()), self._model.setting_at(cell) or KIND
-        if name == KIND:
-            return self._kind_menu(parent, cell)
-        field = TypedField(Notation.of(kind.model_fields[name]), parent)
-        field.setAccessibleName(kind.model_fields[name].title or name)
-        field.editingFinished.disconnect(field.commit)  # The view says when, and Escape never does.
-        field.committed.connect(lambda value: self._model.ask(cell, value))
-        return field
-
-    def _kind_menu(self, parent: QWidget, cell: QModelIndex) -> Menu:
-        menu, kinds = Menu(parent), list(Distribution.kinds.values())
-        menu.setAccessibleName("Kind")
-        menu.addItems([kind.title for kind in kinds])
-        menu.setCurrentIndex(kinds.index(self._model.kind_at(cell.row())))
-
-        def choose(place: int) -> None:
-            self.closeEditor.emit(menu)
-            self._model.ask(cell, kinds[place])
-
-        menu.activated.connect(choose)
-        QTimer.singleShot(0, menu, menu.showPopup)
-        return menu
-
-    def setEditorData(self, editor: QWidget, index: Index) -> None:
-        if isinstance(editor, TypedField) and (name := self._model.setting_at(index)):
-            editor.display(part_at(self._model.arms, (index.row(), name)))
-
-    def setModelData(self, editor: QWidget, model: QAbstractItemModel, index: Index) -> None:
-        if isinstance(editor, TypedField):
-            editor.commit()
-
-    def updateEditorGeometry(
-        self, editor: QWidget, option: QStyleOptionViewItem, index: Index
-    ) -> None:
-        area = self._view.visualRect(index)
-        if isinstance(editor, TypedField) and editor.notation.is_list:
-            area.setLeft(self._view.columnViewportPosition(1))
-            area.setRight(self._view.viewport().width() - 1)
-        elif isinstance(editor, Menu):
-            area.setWidth(area.width() + 24)  # For its arrow.
-        editor.setGeometry(area)

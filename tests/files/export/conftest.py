@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 from bandit_desktop.figures.description import (
+    Area,
     Axis,
     Band,
     Bars,
@@ -16,7 +17,6 @@ from bandit_desktop.figures.description import (
     Regions,
     Rule,
     Table,
-    stacked,
 )
 
 
@@ -59,7 +59,10 @@ def every_mark():
         Points([2, 4], [0, 1], low=[1, 3], high=[3, 6], horizontal=True, colour="ink", hollow=True),
         Rule("x", 5.5, text="limit"),
     ]
-    layers = stacked(x, np.array([x / 10, 1 - x / 10]), ["lower", "upper"])
+    layers = [
+        Area(x, 0 * x, x / 10, name="lower", colour=0),
+        Area(x, x / 10, np.ones(len(x)), name="upper", colour=1),
+    ]
     heat = HeatMap(
         [0, 1, 2], [10, 20], np.where(grid < 0, np.nan, 10.0**grid), scale=Axis("Heat", log=True)
     )

@@ -121,5 +121,5 @@ def test_ratings_show_their_mean_and_number_but_are_edited_in_full(table, docume
     arm = Observed(values=(1, 2, 3), counts=(1000, 0, 3000))
     document.edit(("bandit", "arms"), (arm, arm))
     cells = [table.model().index(0, column).data() for column in (FIRST, SECOND)]
-    assert cells == ["mean 2.5", "n = 4,000"]
+    assert cells == ["avg 2.5", "n = 4,000"]
     assert click_cell(0, FIRST).text() == "1, 2, 3"

@@ -5,6 +5,7 @@ from PySide6.QtGui import QColor, QTextDocumentFragment
 
 from bandit_desktop.figures import axes
 from bandit_desktop.figures.description import (
+    Area,
     Axis,
     Band,
     Bars,
@@ -16,7 +17,6 @@ from bandit_desktop.figures.description import (
     Points,
     Regions,
     Rule,
-    stacked,
 )
 from bandit_desktop.gui import theme
 from bandit_desktop.gui.plots import FigureWidget
@@ -101,7 +101,7 @@ def test_new_figures_reuse_the_items(show):
 def test_awkward_numbers_draw_a_sound_frame(qtbot, show, values, axis):
     v = np.array(values)
     marks = [Line(v, v, marked=True), Band(v, v, v), Points(v, v, low=v, high=v), Bars(v, v)]
-    marks += [*stacked(v, np.array([v]), ["a"]), Rule("x", 0, text="r"), Label(np.nan, 0, "l")]
+    marks += [Area(v, 0 * v, v, name="a"), Rule("x", 0, text="r"), Label(np.nan, 0, "l")]
     widget = show(*marks, x=axis, y=axis)
     qtbot.mouseMove(widget.canvas.viewport(), widget.canvas.rect().center())
     assert not widget.grab().isNull()
