@@ -73,6 +73,14 @@ def test_a_typed_pull_is_shown_and_its_figures_say_what_they_are_of(view, press,
     assert view.why.text() in figures[0].caption
 
 
+def test_an_edit_shows_while_the_results_await_run(view, session, settle):
+    session.run()
+    settle(session, view)
+    session.document.edit_all({("runs",): 10**9, ("goal", "horizon"): 300}, "Edit")
+    settle(session, view)
+    assert (session.is_stale, view.heading.text()) == (True, "Pull 31 of 300")
+
+
 def test_controls_keep_their_own_keys(view, press):
     assert press(Key.Key_Right, view.histories) == "Pull 31 of 200"
     assert view.history.figure.key == "run-estimates"

@@ -6,6 +6,7 @@ from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtGui import QKeyEvent, QShowEvent
 from PySide6.QtWidgets import QApplication, QSizePolicy, QStackedWidget, QWidget
 
+from ....engine.results import Results
 from ....figures.description import Page
 from ....figures.watch import Frame
 from ....model.experiment import Experiment
@@ -92,7 +93,12 @@ class WatchView(View):
 
     @property
     def _experiment(self) -> Experiment:
-        return self.session.results.experiment if self.session.results else self.session.experiment
+        return self._results.experiment if self._results else self.session.experiment
+
+    @property
+    def _results(self) -> Results | None:
+        """One run is cheap, so an edit shows here even while Compare awaits Run."""
+        return None if self.session.is_stale else self.session.results
 
     @cached_property
     def help_dialog(self) -> HelpDialog:
@@ -106,10 +112,10 @@ class WatchView(View):
             projector.unload()
             offer = Offer("Load policy file…", session.policy_file_requested.emit)
             self._say(f"This run cannot be shown yet: {absence}.", offer)
-        elif session.results and not session.results.is_replayable:
+        elif (results := self._results) and not results.is_replayable:
             projector.unload()
             self._say(
-                f"These results were made by version {session.results.version}, which drew other "
+                f"These results were made by version {results.version}, which drew other "
                 "random numbers, so their runs cannot be shown.",
                 Offer("Run afresh", session.run),
             )
