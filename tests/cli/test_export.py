@@ -105,7 +105,9 @@ def test_a_report_holds_a_sweep_with_its_winner_confirmed(export, tmp_path):
     export("e.toml", "report.html")
     texts = Webpage(tmp_path / "report.html").texts
     assert texts.index("Study") < texts.index("Comparison")
-    assert any("on fresh runs, which is the score to quote" in text for text in texts)
+    (verdict,) = (text for text in texts if "does best with" in text)
+    assert "on fresh runs." in verdict
+    assert "may flatter" not in verdict
 
 
 @pytest.mark.parametrize(
