@@ -61,4 +61,6 @@ def _table(kinds: Kinds) -> Table:
 def _cost_cell(cost: Cost | None) -> Cell:
     if cost is None:
         return Cell("1×", 1.0)
-    return Cell(cost_text(cost), None if math.isnan(cost.ratio) else cost.ratio, strong=True)
+    return Cell(
+        cost_text(cost), None if math.isnan(cost.ratio) else cost.ratio, strong=cost.is_known
+    )

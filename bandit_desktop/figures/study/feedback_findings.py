@@ -33,8 +33,10 @@ def verdict(kinds: Kinds, policy: int) -> Finding:
             for name, option in zip(kinds.names, kinds.options, strict=True)
             if (sample := option.sample(kinds.score, policy)).runs and kinds.score == "error"
         ]
-        told = f" It errs {listing(scores, most=len(scores))}." if scores else ""
-        return Finding(f"No cost can be given for {label}: {remark}.{told}")
+        if not scores:
+            return Finding(f"No cost can be given for {label}: {remark}.")
+        told = listing(scores, most=len(scores))
+        return Finding(f"{label} errs {told}. No cost can be given: {remark}.")
     parts[0] = parts[0].replace(" with “", f" {kinds.unit} with “", 1)
     told = listing(parts, most=len(parts))
     if kinds.score == "error":
