@@ -79,10 +79,10 @@ class _Drawn:
                 low, high = self.low[points, policy], self.high[points, policy]
                 marks += [
                     Band(x, low, high, name=name, colour=policy),
-                    Line(x, y, name=name, colour=policy, dash="solid"),
+                    Line(x, y, name=name, colour=policy, dash="solid", marked=True),
                 ]
                 if len(x) <= _MOST_MARKERS:
-                    marks.append(Points(x, y, name=name, colour=policy, size=0.7))
+                    marks.append(Points(x, y, name=name, colour=policy))
                 won = np.isin(points, [w.point for w in self.winners if w.policy == policy])
                 marks.append(Points(x[won], y[won], colour=policy, marker="star", size=2.2))
         ends = [value for axis in group for value in self.values(axis, self.along(axis)[[0, -1]])]
