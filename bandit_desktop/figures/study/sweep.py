@@ -14,7 +14,7 @@ from ..measures import TITLES
 from .measures import axis_of, interval
 from .settings import field_name, setting_name
 from .verdict import Verdict
-from .winners import Fresh, Scores
+from .winners import Fresh, Scores, ridge
 
 _MOST_MARKERS = 25
 
@@ -33,7 +33,7 @@ def sweep_page(results: Results, sweep: Sweep, featured: Sequence[int], fresh: F
 
 class _Drawn:
     def __init__(self, results: Results, sweep: Sweep, scores: Scores) -> None:
-        self.experiment, self.sweep = results.experiment, sweep
+        self.results, self.experiment, self.sweep = results, results.experiment, sweep
         self.scores, self.measure, self.winners = scores, scores.measure, scores.winners()
         self.low, self.high = interval(self.measure, scores.mean, scores.se, scores.runs)
         self.score_axis = axis_of(self.measure)
@@ -121,9 +121,11 @@ class _Drawn:
         is_wide = bool(len(known) and 0 < 30 * known.min() < known.max())
         scale = replace(self.score_axis, log=is_wide)
         marks: list[Mark] = [HeatMap(range(columns), range(rows), grid, scale=scale)]
-        for winner in self.winners:
-            if winner.policy == policy:
-                row, column = np.nonzero(points == winner.point)
-                marks.append(Points(column, row, name="Best", colour=1, marker="star", size=2.2))
+        crest = ridge(self.results, self.sweep, self.scores, policy)
+        best = [winner.point for winner in crest or self.winners if winner.policy == policy]
+        row, column = np.nonzero(np.isin(points, best))
+        name = "Best for each problem" if crest else "Best"
+        colour = 1 if self.scores.sign > 0 else 0  # Orange on the dark end, blue on the light.
+        marks.append(Points(column, row, name=name, colour=colour, marker="star", size=2.2))
         title = f"{TITLES[self.measure]} of {self.experiment.labels[policy]}"
         return Figure(f"sweep-{policy + 1}", title, [Panel(x, y, marks)])

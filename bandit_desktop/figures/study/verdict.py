@@ -12,7 +12,7 @@ from ..intervals import margin
 from ..measures import TITLES
 from .measures import cell
 from .settings import field_name, setting_name
-from .winners import Fresh, Scores, Winner
+from .winners import Fresh, Scores, Winner, is_of_problem, ridge
 
 
 class Verdict:
@@ -25,8 +25,10 @@ class Verdict:
         self._rivals = [p for p in np.argsort(scores.losses[0]).tolist() if is_level[p]]
 
     def findings(self, winner: Winner) -> list[Finding]:
-        if all(axis.path[0] in ("bandit", "goal") for axis in self._sweep.axes):
+        if all(is_of_problem(axis.path) for axis in self._sweep.axes):
             sentences = [self._extremes(winner.policy)]
+        elif len(crest := ridge(self._results, self._sweep, self._scores, winner.policy)) > 1:
+            sentences = [self._along(crest)]
         else:
             sentences = [self._best(winner) + self._against_rival(winner), *self._at_ends(winner)]
         findings = [Finding(sentence) for sentence in sentences]
@@ -58,13 +60,13 @@ class Verdict:
             "best-settings", "Best settings", columns[:width], [row[:width] for row in rows]
         )
 
-    def _setting(self, winner: Winner) -> str:
-        words = []
-        for path, value in winner.changes(self._results).items():
+    def _setting(self, winner: Winner, joint: str = "and") -> str:
+        words, changes = [], winner.changes(self._results)
+        for path in sorted(changes, key=is_of_problem):
             is_clear = path[0] == "policies" or len(path) == 2  # Whose setting it is.
             name = (field_name if is_clear else setting_name)(self._results.experiment, path)
-            words.append(f"{name} = {short(value)}")
-        return " and ".join(words)
+            words.append(f"{name} = {short(changes[path])}")
+        return f" {joint} ".join(words)
 
     def _score(self, entry: Winner) -> Cell:
         scores, at = self._scores, (entry.point, entry.policy)
@@ -110,6 +112,10 @@ class Verdict:
             for index, end in ((0, "lowest"), (-1, "highest"))
             if path[0] == "policies" and len(grids[path]) > 2 and value == grids[path][index]
         ]
+
+    def _along(self, crest: list[Winner]) -> str:
+        first, last = (self._setting(crest[end], "at") for end in (0, -1))
+        return f"{self._labels[crest[0].policy]} does best with {first}, and with {last}."
 
     def _extremes(self, policy: int) -> str:
         """Of a sweep over the problem itself, where the best score is merely the easiest case."""

@@ -100,6 +100,27 @@ class Winner:
 Fresh = Mapping[Winner, Summary]
 
 
+def is_of_problem(path: Path) -> bool:
+    """Whether a setting makes the task easier or harder, so that its best value is no discovery."""
+    return path[0] in ("bandit", "goal")
+
+
+def ridge(results: Results, sweep: Sweep, scores: Scores, policy: int) -> list[Winner]:
+    """In a grid of a policy's setting and one of the problem, the best point for each problem."""
+    paths = [axis.path for axis in sweep.axes]
+    problems = [axis for axis, path in enumerate(paths) if is_of_problem(path)]
+    if sweep.separately or not problems or ("policies", policy) not in (p[:2] for p in paths):
+        return []
+    shape = [len(grid) for grid in sweep.grids(results.experiment)]
+    lines = np.moveaxis(np.arange(1, 1 + np.prod(shape)).reshape(shape), problems[0], 0)
+    losses = scores.losses[:, policy]
+    return [
+        Winner(policy, int(line[np.argmin(losses[line])]))
+        for line in lines
+        if not np.isnan(losses[line]).any()
+    ]
+
+
 def confirm(results: Results, threads: int | None = None) -> Fresh:
     """Run the winners of a finished sweep again, on fresh runs. This takes as long as they did."""
     if results.is_partial or not isinstance(results.experiment.study, Sweep):

@@ -1,4 +1,5 @@
 import math
+import re
 
 import numpy as np
 import pytest
@@ -102,7 +103,17 @@ def test_a_heat_map_puts_each_score_under_its_labels():
     cell = panel.y.categories.index("200"), panel.x.categories.index("0.5")
     changes = {("policies", 0, "epsilon"): 0.5, ("goal", "horizon"): 200}
     assert heat.values[cell] == regret_with(experiment, changes)[0]
-    assert heat.values[star.y[0], star.x[0]] == heat.values.min()
+    assert heat.values[star.y, star.x].tolist() == heat.values.min(axis=1).tolist()
+
+
+def test_a_grid_with_the_problem_gives_the_best_setting_for_each_problem():
+    """Greed suits arms without noise, and sticks to the wrong arm once there is some."""
+    experiment = sweep(("bandit.noise", [0, 3]), ("policies[2].c", [0, 1]), runs=400)
+    experiment = experiment.replace_at({("goal", "horizon"): 500})
+    sentence = study_page(run(experiment, 1), policy=1).findings[0].sentence
+    assert re.fullmatch(
+        r"UCB1 does best with c = 0 at .* = 0, and with c = 1 at .* = 3\.", sentence
+    )
 
 
 def test_more_reward_wins_and_less_regret():

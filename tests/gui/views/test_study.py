@@ -97,7 +97,7 @@ def test_the_best_setting_is_confirmed_and_adopted(qtbot, session, view, click, 
     click(view.invitation.sweep)
     form = axis_form(view)
     qtbot.keyClick(form.way.menu, Qt.Key.Key_End)
-    assert len(session.experiment.study.axes[0].values) == 9
+    assert len(session.experiment.study.axes[0].values) == 7
     enter(form.list.editor("values").field, "0.5; 20")
     (row,) = (row for row in view.page().tables[0].rows if row[0].text == "UCB1")
     assert row[1].text == "c = 0.5"
@@ -115,7 +115,7 @@ def test_a_setting_is_found_by_typing(qtbot, session, view, click, settle):
     click(view.invitation.sweep)
     menu = axis_form(view).picker.menu
     qtbot.waitUntil(lambda: menu.count() > 0)
-    menu.lineEdit().selectAll()
+    qtbot.mouseClick(menu.lineEdit(), Qt.MouseButton.LeftButton)
     qtbot.keyClicks(menu, "horiz")
     for key in (Qt.Key.Key_Down, Qt.Key.Key_Return):
         qtbot.keyClick(menu.completer().popup(), key)
@@ -132,7 +132,7 @@ def test_two_settings_make_a_heat_map_of_the_chosen_measure(qtbot, session, view
     assert session.experiment.study.measure == "reward"
     heat = next(view.page().figures[0].marks())
     assert isinstance(heat, HeatMap)
-    assert (heat.scale.label, heat.values.shape) == ("Mean reward", (9, 9))
+    assert (heat.scale.label, heat.values.shape) == ("Mean reward", (7, 7))
 
 
 def test_a_bad_range_is_explained_and_changes_nothing(session, view, click, enter):

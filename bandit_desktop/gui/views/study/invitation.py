@@ -5,6 +5,7 @@ from PySide6.QtWidgets import QPushButton, QWidget
 
 from ....model.studies import Sweep
 from ... import theme
+from ...background import Background
 from ...forms.parts import GAP, Note, column, row
 from ...session import Session
 from .starting import feedback_comparison, first_axis
@@ -13,7 +14,7 @@ from .starting import feedback_comparison, first_axis
 class Invitation(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
-        self._session = session
+        self._session, self.background = session, Background(self)
         self.compare = theme.styled(QPushButton("Compare kinds of feedback"), "primary")
         self.sweep = theme.styled(QPushButton("Sweep a setting"), "primary")
         self.remarks = Note("")
@@ -46,9 +47,16 @@ class Invitation(QWidget):
 
     def _compare(self) -> None:
         if self._session.is_valid_for("comparing"):
-            changes = feedback_comparison(self._session.experiment).changes
-            self._session.document.edit_all(changes, self.compare.text())
-            self._session.run()
+            experiment = self._session.experiment
+            changes = feedback_comparison(experiment).changes
+
+            def begin(_: object) -> None:
+                if self._session.experiment is experiment:
+                    self._session.document.edit_all(changes, self.compare.text())
+                    self._session.run()
+
+            # With thousands of arms the first check is slow. Its working is kept for the edit's.
+            self.background.newest(lambda: experiment.replace_at(changes), begin, begin)
 
     def _sweep(self) -> None:
         if self._session.is_valid_for("sweeping"):

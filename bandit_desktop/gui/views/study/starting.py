@@ -71,15 +71,20 @@ def suggested_axis(experiment: Experiment, vary: str) -> Axis:
     path = Axis(vary=vary, values=(0,)).path
     value = experiment.at(path)
     now = float(value) if isinstance(value, int | float) else 1.0
-    factors = [(1 / 8, 8), (1 / 16, 2), (1 / 16, 1), (1, 16)] if now > 0 else []
-    logarithmic = [(now * low, now * high, "log") for low, high in factors]
+    centre = _round(now)
+    # Doubling gives round values, and the present one is among them.
+    octaves = [(-3, 3), (-4, 2), (-5, 1), (-6, 0), (0, 6)] if 0 < now < 1e27 else []
+    logarithmic = [
+        {"low": centre * 2**low, "high": centre * 2**high, "steps": 7, "spacing": "log"}
+        for low, high in octaves
+    ]
     ends = [(0, 1), (now - 1, now + 1), (now / 2, now * 1.5), (now / 2, now), (now, now + 1)]
-    linear = [(low, high, "linear") for low, high in ends if low <= now <= high]
+    linear = [
+        {"low": _round(low), "high": _round(high)} for low, high in ends if low <= now <= high
+    ]
     is_level = path[-1] in ("p", "mean", "best", "low", "high") or isinstance(path[-1], int)
-    for low, high, spacing in linear + logarithmic if is_level else logarithmic + linear:
-        axis = Axis.from_data(
-            {"vary": vary, "low": _round(low), "high": _round(high), "spacing": spacing}
-        )
+    for span in linear + logarithmic if is_level else logarithmic + linear:
+        axis = Axis.from_data({"vary": vary, **span})
         points = axis.points(experiment)
         if len(points) > 2 and all(_allows(experiment, {path: points[end]}) for end in (0, -1)):
             return axis

@@ -110,7 +110,8 @@ class StudyView(View):
 
     @property
     def is_settled(self) -> bool:
-        return super().is_settled and not (self._background.is_busy or self.confirmer.is_busy)
+        helpers = self._background, self.confirmer, self.invitation.background
+        return super().is_settled and not any(helper.is_busy for helper in helpers)
 
     def shutdown(self) -> None:
         self.confirmer.stop()
