@@ -82,7 +82,7 @@ class Verdict:
         opening = f"{self._labels[winner.policy]} does best with {self._setting(winner)}"
         if again := self._fresh_score(winner).text:
             return f"{opening}: {self._noun} {again} on fresh runs."
-        tries = self._scores.is_varied[:, winner.policy].sum()
+        tries = self._scores.may_win[:, winner.policy].sum()
         return (
             f"{opening}: {self._noun} {self._score(winner).text}. "
             f"As the best of {tries:,} tries, that score may flatter it."

@@ -8,7 +8,7 @@ import numpy as np
 from ...engine.results import Results
 from ...engine.runner import run
 from ...engine.summary import Summary
-from ...kernel.compiling import Floats
+from ...kernel.compiling import Flags, Floats
 from ...model.experiment import Experiment
 from ...model.policies.absent import why_absent
 from ...model.problems import Path
@@ -31,7 +31,8 @@ class Scores:
     mean: Floats
     se: Floats
     runs: Floats
-    is_varied: np.ndarray[tuple[int, int], np.dtype[np.bool_]]
+    is_varied: Flags
+    may_win: Flags
 
     @classmethod
     def of(cls, results: Results, measure: str | None = None) -> "Scores":
@@ -47,7 +48,8 @@ class Scores:
             if summary and summary.cut_at is None:
                 table[:2, index, held] = summary.final(measure)
                 table[2, index, held] = summary.runs
-        return cls(measure, table[0], table[1], table[2], is_varied)
+        may_win = is_varied & _near_the_problem(results.experiment)[:, None]
+        return cls(measure, table[0], table[1], table[2], is_varied, may_win)
 
     @property
     def sign(self) -> int:
@@ -60,7 +62,7 @@ class Scores:
 
     def winners(self) -> list["Winner"]:
         """One for each policy that the sweep changes, the best first."""
-        losses = np.where(self.is_varied, self.losses, np.nan)
+        losses = np.where(self.may_win, self.losses, np.nan)
         found = [
             Winner(policy, int(np.nanargmin(column)))
             for policy, column in enumerate(losses.T)
@@ -103,6 +105,20 @@ Fresh = Mapping[Winner, Summary]
 def is_of_problem(path: Path) -> bool:
     """Whether a setting makes the task easier or harder, so that its best value is no discovery."""
     return path[0] in ("bandit", "goal")
+
+
+def _near_the_problem(experiment: Experiment) -> Flags:
+    """By point. Swept with other settings, the problem stays as near to its own as it can."""
+    axes = experiment.study.axes if isinstance(experiment.study, Sweep) else ()
+    is_near = np.ones(len(experiment.points), bool)
+    if all(is_of_problem(axis.path) for axis in axes):
+        return is_near
+    changes = [point.variation.changes if point.variation else {} for point in experiment.points]
+    for path in filter(is_of_problem, (axis.path for axis in axes)):
+        if isinstance(now := experiment.at(path), int | float):
+            distance = np.abs([change.get(path, np.nan) - now for change in changes])
+            is_near &= ~(distance > np.nanmin(distance))
+    return is_near
 
 
 def ridge(results: Results, sweep: Sweep, scores: Scores, policy: int) -> list[Winner]:

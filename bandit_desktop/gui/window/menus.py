@@ -62,7 +62,7 @@ def _fill_file(menu: QMenu, window: "MainWindow", export: QMenu) -> None:
     _add(menu, "&Import a table…", opener.import_table, "Ctrl+I")
     menu.addMenu(export)
     menu.addSeparator()
-    _add(menu, "N&ew policy file…", window.policy_files.create)
+    _add(menu, "New policy &file…", window.policy_files.create)
     _add(menu, "&Load policy file…", window.policy_files.choose, "Ctrl+L")
     _add(menu, "Reload &policy file", window.policy_files.reload, "Ctrl+Shift+L")
     menu.addSeparator()

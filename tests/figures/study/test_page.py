@@ -204,3 +204,9 @@ def test_best_settings_follow_the_sweeps_measure_and_can_be_run():
     assert (best.label, best.settings) == ("ε-greedy", {"policies[1].epsilon": 0.2})
     assert best.in_sweep.mean == run(best.experiment, 1).final("reward").mean[0]
     assert best.in_sweep.mean != best.fresh.mean == pytest.approx(best.in_sweep.mean, abs=0.1)
+
+
+def test_a_policy_is_tuned_on_the_problem_at_hand_and_not_on_the_easiest():
+    experiment = sweep(("goal.horizon", [10, 90, 300]), ("policies[1].epsilon", [0.2, 1]))
+    settings = {best.label: best.settings for best in best_settings(run(experiment, 1), 1)}
+    assert settings["ε-greedy"] == {"goal.horizon": 90, "policies[1].epsilon": 0.2}
