@@ -26,7 +26,7 @@ class Best(NamedTuple):
 
 
 def best_settings(results: Results, threads: int | None = None) -> list[Best]:
-    """One for each policy that a sweep varies, the best first. Each is scored on fresh runs."""
+    """One for each policy that a sweep varies, each scored on fresh runs."""
     if not isinstance(results.experiment.study, Sweep):
         raise ValueError("these are not the results of a sweep")
     scores, fresh, found = Scores.of(results), confirm(results, threads), []

@@ -22,18 +22,18 @@ _MOST_MARKERS = 25
 def sweep_page(results: Results, sweep: Sweep, featured: Sequence[int], fresh: Fresh) -> Page:
     scores = Scores.of(results)
     drawn, verdict = _Drawn(results, sweep, scores), Verdict(results, sweep, scores, fresh)
+    if not drawn.winners:
+        return Page()
     is_grid = len(sweep.axes) == 2 and not sweep.separately
     varied = [policy for policy in featured if scores.is_varied[:, policy].any()]
     figures = [drawn.heat_map(policy) for policy in varied] if is_grid else [drawn.curves()]
-    if not drawn.winners:
-        return Page([], figures)
     leader = next((w for w in drawn.winners if w.policy in featured), drawn.winners[0])
     return Page(verdict.findings(leader), figures, [verdict.table()])
 
 
 class _Drawn:
     def __init__(self, results: Results, sweep: Sweep, scores: Scores) -> None:
-        self.results, self.experiment, self.sweep = results, results.experiment, sweep
+        self.experiment, self.sweep = results.experiment, sweep
         self.scores, self.measure, self.winners = scores, scores.measure, scores.winners()
         self.low, self.high = interval(self.measure, scores.mean, scores.se, scores.runs)
         self.score_axis = axis_of(self.measure)
@@ -121,7 +121,7 @@ class _Drawn:
         is_wide = bool(len(known) and 0 < 30 * known.min() < known.max())
         scale = replace(self.score_axis, log=is_wide)
         marks: list[Mark] = [HeatMap(range(columns), range(rows), grid, scale=scale)]
-        crest = ridge(self.results, self.sweep, self.scores, policy)
+        crest = ridge(self.experiment, self.sweep, self.scores, policy)
         best = [winner.point for winner in crest or self.winners if winner.policy == policy]
         row, column = np.nonzero(np.isin(points, best))
         name = "Best for each problem" if crest else "Best"

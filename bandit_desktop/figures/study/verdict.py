@@ -20,14 +20,15 @@ class Verdict:
         self._results, self._sweep, self._scores, self._fresh = results, sweep, scores, fresh
         self._labels, self._noun = results.labels, TITLES[scores.measure].lower()
         self._winners = scores.winners()
-        is_level = ~scores.is_varied.any(axis=0) & (scores.runs[0] > 0)
-        # Policies that the sweep leaves alone, the best first.
+        is_level = ~scores.may_win.any(axis=0) & (scores.runs[0] > 0)
+        # Policies with no setting to choose, the best first.
         self._rivals = [p for p in np.argsort(scores.losses[0]).tolist() if is_level[p]]
 
     def findings(self, winner: Winner) -> list[Finding]:
+        crest = ridge(self._results.experiment, self._sweep, self._scores, winner.policy)
         if all(is_of_problem(axis.path) for axis in self._sweep.axes):
             sentences = [self._extremes(winner.policy)]
-        elif len(crest := ridge(self._results, self._sweep, self._scores, winner.policy)) > 1:
+        elif len(crest) > 1:
             sentences = [self._along(crest)]
         else:
             sentences = [self._best(winner) + self._against_rival(winner), *self._at_ends(winner)]

@@ -33,6 +33,7 @@ class Scores:
     runs: Floats
     is_varied: Flags
     may_win: Flags
+    tuned: frozenset[object]  # The policies whose own settings are swept.
 
     @classmethod
     def of(cls, results: Results, measure: str | None = None) -> "Scores":
@@ -49,7 +50,8 @@ class Scores:
                 table[:2, index, held] = summary.final(measure)
                 table[2, index, held] = summary.runs
         may_win = is_varied & _near_the_problem(results.experiment)[:, None]
-        return cls(measure, table[0], table[1], table[2], is_varied, may_win)
+        tuned = frozenset(path[1] for path in _swept(results.experiment) if path[0] == "policies")
+        return cls(measure, table[0], table[1], table[2], is_varied, may_win, tuned)
 
     @property
     def sign(self) -> int:
@@ -61,14 +63,14 @@ class Scores:
         return self.sign * self.mean
 
     def winners(self) -> list["Winner"]:
-        """One for each policy that the sweep changes, the best first."""
+        """One for each policy that the sweep changes: those it tunes first, and then the best."""
         losses = np.where(self.may_win, self.losses, np.nan)
         found = [
             Winner(policy, int(np.nanargmin(column)))
             for policy, column in enumerate(losses.T)
             if not np.isnan(column).all()
         ]
-        return sorted(found, key=lambda winner: losses[winner.point, winner.policy])
+        return sorted(found, key=lambda w: (w.policy not in self.tuned, losses[w.point, w.policy]))
 
 
 @dataclass(frozen=True)
@@ -107,27 +109,33 @@ def is_of_problem(path: Path) -> bool:
     return path[0] in ("bandit", "goal")
 
 
+def _swept(experiment: Experiment) -> list[Path]:
+    study = experiment.study
+    return [axis.path for axis in study.axes] if isinstance(study, Sweep) else []
+
+
 def _near_the_problem(experiment: Experiment) -> Flags:
     """By point. Swept with other settings, the problem stays as near to its own as it can."""
-    axes = experiment.study.axes if isinstance(experiment.study, Sweep) else ()
-    is_near = np.ones(len(experiment.points), bool)
-    if all(is_of_problem(axis.path) for axis in axes):
+    is_near, paths = np.ones(len(experiment.points), bool), _swept(experiment)
+    if all(map(is_of_problem, paths)):
         return is_near
     changes = [point.variation.changes if point.variation else {} for point in experiment.points]
-    for path in filter(is_of_problem, (axis.path for axis in axes)):
-        if isinstance(now := experiment.at(path), int | float):
-            distance = np.abs([change.get(path, np.nan) - now for change in changes])
-            is_near &= ~(distance > np.nanmin(distance))
+    for path in filter(is_of_problem, paths):
+        is_changed = np.array([path in change for change in changes])
+        if not is_changed[1:].all():  # Each by itself: the other points have the problem as it is.
+            is_near &= ~is_changed
+        elif isinstance(now := experiment.at(path), int | float):
+            distance = np.abs([change[path] - now for change in changes[1:]])
+            is_near[1:] &= distance == distance.min()
     return is_near
 
 
-def ridge(results: Results, sweep: Sweep, scores: Scores, policy: int) -> list[Winner]:
+def ridge(experiment: Experiment, sweep: Sweep, scores: Scores, policy: int) -> list[Winner]:
     """In a grid of a policy's setting and one of the problem, the best point for each problem."""
-    paths = [axis.path for axis in sweep.axes]
-    problems = [axis for axis, path in enumerate(paths) if is_of_problem(path)]
-    if sweep.separately or not problems or ("policies", policy) not in (p[:2] for p in paths):
+    problems = [index for index, axis in enumerate(sweep.axes) if is_of_problem(axis.path)]
+    if sweep.separately or not problems or policy not in scores.tuned:
         return []
-    shape = [len(grid) for grid in sweep.grids(results.experiment)]
+    shape = [len(grid) for grid in sweep.grids(experiment)]
     lines = np.moveaxis(np.arange(1, 1 + np.prod(shape)).reshape(shape), problems[0], 0)
     losses = scores.losses[:, policy]
     return [

@@ -208,5 +208,7 @@ def test_best_settings_follow_the_sweeps_measure_and_can_be_run():
 
 def test_a_policy_is_tuned_on_the_problem_at_hand_and_not_on_the_easiest():
     experiment = sweep(("goal.horizon", [10, 90, 300]), ("policies[1].epsilon", [0.2, 1]))
-    settings = {best.label: best.settings for best in best_settings(run(experiment, 1), 1)}
-    assert settings["ε-greedy"] == {"goal.horizon": 90, "policies[1].epsilon": 0.2}
+    tuned, _ = best_settings(run(experiment, 1), 1)
+    assert tuned.settings == {"goal.horizon": 90, "policies[1].epsilon": 0.2}
+    (tuned,) = best_settings(run(experiment.replace_at({("study", "separately"): True}), 1), 1)
+    assert tuned.settings == {"policies[1].epsilon": 0.2}

@@ -67,7 +67,7 @@ class SettingPicker(Leaf):
         self._catalogue, self._vary = catalogue, ""
         self.menu.setAccessibleName("Setting to vary")
         self.menu.setToolTip("Choose a setting, or type to search")
-        self.menu.setLineEdit(line := _SearchLine())
+        self.menu.setLineEdit(line := _SearchLine(self.menu))
         self.menu.setInsertPolicy(Menu.InsertPolicy.NoInsert)
         self.menu.setModel(catalogue)
         completer = self.menu.completer()
