@@ -13,10 +13,14 @@ from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler import Compiler
 from numba.core.compiler_lock import global_compiler_lock
 from numba.core.compiler_machinery import LoweringPass, register_pass
+from numba.core.registry import cpu_target
 from numba.core.runtime import rtsys
 from numba.core.typed_passes import AnnotateTypes, NativeLowering
 from numba.core.typing.templates import infer_getattr, make_overload_method_template
 from numba.extending import overload
+
+# Making this walks through Python's built-ins, which fails on a worker while Qt is adding to them.
+_CONTEXT = cpu_target.target_context
 
 
 class _Pass(LoweringPass):  # type: ignore[misc]
@@ -124,9 +128,9 @@ def load_cached(dispatcher: Any, signature: tuple[Any, ...]) -> Callable[..., An
     """Machine code from the disk cache. Numba would first import its whole compiler, and much of
     SciPy with it, which takes half a second."""
     with global_compiler_lock:
-        rtsys.initialize(dispatcher.targetctx)
+        rtsys.initialize(_CONTEXT)
         try:
-            result = dispatcher._cache._load_overload(signature, dispatcher.targetctx)
+            result = dispatcher._cache._load_overload(signature, _CONTEXT)
         except Exception:  # A file that a power cut has damaged can fail to unpickle in any way.
             dispatcher._cache.flush()
             return None
