@@ -45,6 +45,7 @@ class Session(QObject):
         self.simulation: Simulation | None = None  # While it runs or is paused.
         self.phase: Phase | None = None  # Of the last simulation, until an edit makes it moot.
         self._simulates_current = False
+        self._will_replace = False  # The results stay safe until the simulation has its own.
         self._followed = experiment
         self._saved: Experiment | None = experiment
         self._unsaved_seconds = 0.0  # Of simulating, that no file holds.
@@ -242,10 +243,13 @@ class Session(QObject):
         self._abandon()
         results = self.results
         earlier = results if self.is_unfinished else None
-        if not (earlier and earlier.continue_into(self.experiment)):
-            earlier = results.carried_into(self.experiment) if results and self.is_stale else None
-            if not (results and earlier and {*results.summaries[1:]} <= {*earlier.summaries}):
-                self._set_results_aside()  # Unless every point of a sweep is kept.
+        self._will_replace = False
+        if results and not (earlier and earlier.continue_into(self.experiment)):
+            earlier = results.carried_into(self.experiment) if self.is_stale else None
+            keeps_sweep = earlier and {*results.summaries[1:]} <= {*earlier.summaries}
+            self._will_replace = not keeps_sweep
+        elif not results:
+            self._unsaved_seconds = 0
         self._follow(Runner(self.experiment, earlier=earlier, ladder=True, live=True))
 
     def _set_results_aside(self) -> None:
@@ -263,7 +267,7 @@ class Session(QObject):
         if self.has_costly_results:
             text = "The results that this replaces took long to make, and were not saved."
             self.notify(text, "warning", Offer("Bring them back", bring_back), topic=_REPLACED)
-        self._unsaved_seconds = 0
+        self._unsaved_seconds, self._will_replace = 0, False
 
     def _follow(self, runner: Runner) -> None:
         self.simulation, self._simulates_current = Simulation(runner), True
@@ -285,6 +289,8 @@ class Session(QObject):
         assert simulation
         phase, seconds = simulation.phase, simulation.seconds
         if fresh := simulation.poll():
+            if self._will_replace:
+                self._set_results_aside()
             if self._simulates_current and fresh.experiment is not self.experiment:
                 fresh = dataclasses.replace(fresh, experiment=self.experiment)
             self.results, self.is_stale = fresh, not self._simulates_current

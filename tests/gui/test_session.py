@@ -153,6 +153,17 @@ def test_costly_results_that_were_replaced_can_be_brought_back(costly, notices, 
     assert not (costly.is_running)
 
 
+def test_costly_results_stay_guarded_if_the_next_run_brings_no_numbers(costly, settle):
+    goal = {"kind": "fixed-budget", "budget": 10**12}
+    costly.document.edit_all({("goal",): goal, ("policies",): [{"kind": "uniform"}]}, "Change")
+    old = costly.results
+    costly.run()
+    costly.stop()
+    settle(costly)
+    assert costly.results is old
+    assert costly.has_costly_results
+
+
 def test_results_of_other_streams_offer_a_fresh_run(session, notices, settle):
     old = dataclasses.replace(run(session.experiment), streams=0, version="0.0.1")
     session.open(session.experiment.replace(runs=80), old)
