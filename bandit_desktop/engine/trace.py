@@ -83,15 +83,17 @@ class Trace:
         """Follow the run further for about this long, and return all that is known of it."""
         deadline, scout = time.perf_counter() + seconds, self._scout
         while not scout.is_done and time.perf_counter() < deadline:
-            scout.advance(
-                min(self._stride - scout.pulls % self._stride, 8 * self._blueprint.safe_pace)
-            )
-            if scout.pulls % self._stride == 0 and not scout.is_done:
-                self._remember()
+            self._scout_further()
         marks = self._marks | {scout.pulls: self._mark()}
         columns = {name: [mark[name] for mark in marks.values()] for name in marks[0]}
         stacked = {name: _stack(column) for name, column in columns.items()}
         return History(np.array(list(marks)), scout.is_done, **stacked)
+
+    def _scout_further(self) -> None:
+        scout = self._scout
+        scout.advance(min(self._stride - scout.pulls % self._stride, 8 * self._blueprint.safe_pace))
+        if scout.pulls % self._stride == 0 and not scout.is_done:
+            self._remember()
 
     def _remember(self) -> None:
         """Whichever store fills up keeps every other entry, and doubles its stride."""
@@ -126,6 +128,8 @@ class Trace:
 
     def moment(self, done: int) -> Moment:
         """The run after this many pulls, or at its end if that comes first."""
+        while self._scout.pulls < done and not self._scout.is_done:
+            self._scout_further()
         lane = self._lane
         self._go_to(done)
         done, state, choice = lane.pulls, lane.state, int(lane.cursor["arm"])

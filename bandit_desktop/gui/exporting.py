@@ -118,10 +118,6 @@ class ExportMenu(QMenu):
         self.exporter.is_bare = self._bare.isChecked()
 
 
-def export_menu(window: QWidget, current_page: Callable[[], Page], session: Session) -> ExportMenu:
-    return ExportMenu(window, current_page, session)
-
-
 def _add(menu: QMenu, text: str, act: Callable[[], object], keys: str = "") -> QAction:
     action = menu.addAction(text)
     action.setShortcut(keys)

@@ -254,3 +254,7 @@ def test_a_preview_of_a_block_is_the_summary_of_its_first_runs():
         alone = bd.run(made(horizon=100, runs=summary.runs)).summary
         assert summary.details.curves.mean.tobytes() == alone.details.curves.mean.tobytes()
         assert summary.finals.squares.tobytes() == alone.finals.squares.tobytes()
+
+
+def test_a_moment_can_be_asked_for_before_the_run_is_explored():
+    assert Trace(made(), 0, run=0).moment(1234).pulls.sum() == 1234

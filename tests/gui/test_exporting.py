@@ -4,7 +4,7 @@ from PySide6.QtGui import QContextMenuEvent
 from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit, QMainWindow, QMenu, QSplitter
 
 from bandit_desktop.figures.description import Axis, Cell, Column, Figure, Line, Page, Panel, Table
-from bandit_desktop.gui.exporting import export_menu
+from bandit_desktop.gui.exporting import ExportMenu
 from bandit_desktop.gui.plots import FigureWidget, TableWidget
 
 LINES = [Line([1, 2], [1, 2], name="kept", colour=0), Line([1, 2], [3, 4], name="spare", colour=1)]
@@ -24,7 +24,7 @@ class Desk(QMainWindow):
         self.setCentralWidget(QSplitter())
         self.centralWidget().addWidget(self.figure)
         self.centralWidget().addWidget(self.table)
-        self.menu = export_menu(self, lambda: self.page, session)
+        self.menu = ExportMenu(self, lambda: self.page, session)
         self.menuBar().addMenu(self.menu)
         session.notified.connect(self.notices.append)
 

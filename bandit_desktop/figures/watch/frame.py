@@ -60,7 +60,8 @@ class Reel:
             cast.choose_leads(history)
             self._history, self._histories = history, history_figures(cast, history)
         self._asked = done
-        history, moment = self._history, self._watched.moment(done)
+        history = self._history
+        moment = self._watched.moment(min(done, int(history.done[-1])))
         label = self.experiment.labels[self.policy]
         where, result = heading(cast, moment, history), outcome(cast, moment)
         # Exported figures leave the window behind, so each says what it is of.

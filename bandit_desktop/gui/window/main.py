@@ -66,10 +66,10 @@ class MainWindow(QMainWindow):
     def _build(self) -> None:
         """The parts whose libraries are slow to load."""
         self.is_built = True
-        from ..exporting import export_menu
+        from ..exporting import ExportMenu
         from ..forms import ExperimentEditor, commit_typing
 
-        export = export_menu(self, self.tabs.current_page, self.session)
+        export = ExportMenu(self, self.tabs.current_page, self.session)
         add_menus(self, export)
         self.run_bar.load_icons()
         self.run_bar.add_menu(export, "export-variant")
