@@ -328,7 +328,9 @@ def test_the_life_of_a_policy_file(user, window, session, saved, tmp_path, monke
     user.wait()
     assert session.results.summary.runs == 80
 
-    path.write_text(path.read_text().replace("self.scores[arm] = ", "self.scores[arm + 9] = "))
+    session.document.edit(("policies", 1, "c"), 0.5)
+    renamed = path.read_text().replace(" c: ", " size: ").replace("self.c ", "self.size ")
+    path.write_text(renamed.replace("self.scores[arm] = ", "self.scores[arm + 9] = "))
     user.accept_offer("Reload")
     user.wait()
     assert session.phase == Phase.FAILED

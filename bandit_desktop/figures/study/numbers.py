@@ -6,7 +6,8 @@ from ...engine.results import Results
 from ...model.experiment import Experiment
 from ...model.problems import path_text
 from ...model.studies import Sweep
-from .winners import Scores, confirm
+from .scores import Scores
+from .winners import confirm, winners
 
 
 class Score(NamedTuple):
@@ -30,7 +31,7 @@ def best_settings(results: Results, threads: int | None = None) -> list[Best]:
     if not isinstance(results.experiment.study, Sweep):
         raise ValueError("these are not the results of a sweep")
     scores, fresh, found = Scores.of(results), confirm(results, threads), []
-    for winner in scores.winners():
+    for winner in winners(scores):
         at, changes, again = (winner.point, winner.policy), winner.changes(results), None
         if winner in fresh:
             again = Score(*(part.item() for part in fresh[winner].final(scores.measure)))

@@ -12,9 +12,10 @@ from ...model.studies import Sweep
 from ..description import Axis, Band, Figure, HeatMap, Line, Mark, Page, Panel, Points, Rule
 from ..measures import TITLES
 from .measures import axis_of, interval
+from .scores import Scores
 from .settings import field_name, setting_name
 from .verdict import Verdict
-from .winners import Fresh, Scores, ridge
+from .winners import Fresh, ridge, winners
 
 _MOST_MARKERS = 25
 
@@ -34,7 +35,7 @@ def sweep_page(results: Results, sweep: Sweep, featured: Sequence[int], fresh: F
 class _Drawn:
     def __init__(self, results: Results, sweep: Sweep, scores: Scores) -> None:
         self.experiment, self.sweep = results.experiment, sweep
-        self.scores, self.measure, self.winners = scores, scores.measure, scores.winners()
+        self.scores, self.measure, self.winners = scores, scores.measure, winners(scores)
         self.low, self.high = interval(self.measure, scores.mean, scores.se, scores.runs)
         self.score_axis = axis_of(self.measure)
         variations = [point.variation for point in self.experiment.points[1:]]

@@ -11,15 +11,16 @@ from ..description import Cell, Column, Finding, Table
 from ..intervals import margin
 from ..measures import TITLES
 from .measures import cell
+from .scores import Scores, is_of_problem
 from .settings import field_name, setting_name
-from .winners import Fresh, Scores, Winner, is_of_problem, ridge
+from .winners import Fresh, Winner, ridge, winners
 
 
 class Verdict:
     def __init__(self, results: Results, sweep: Sweep, scores: Scores, fresh: Fresh) -> None:
         self._results, self._sweep, self._scores, self._fresh = results, sweep, scores, fresh
         self._labels, self._noun = results.labels, TITLES[scores.measure].lower()
-        self._winners = scores.winners()
+        self._winners = winners(scores)
         is_level = ~scores.may_win.any(axis=0) & (scores.runs[0] > 0)
         # Policies with no setting to choose, the best first.
         self._rivals = [p for p in np.argsort(scores.losses[0]).tolist() if is_level[p]]

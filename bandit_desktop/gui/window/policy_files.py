@@ -80,16 +80,17 @@ class PolicyFiles(QObject):
     def _take(self, file: Path, then: Then | None, kinds: list[type[Policy]]) -> None:
         session = self._session
         session.adopt_loaded_policies()
-        names = {kind.kind for kind in kinds}
-        # Given as plain data, a policy is read again as the newest version of its kind.
+        newest = {kind.kind: kind for kind in kinds}
         used = {
-            path: (own, data)
+            path: (own, newest[name])
             for number, policy in enumerate(part_at(session.document.draft, ("policies",)))
             if isinstance(policy, Policy)
             for path, own in users_policies(policy, ("policies", number))
-            if (data := own.to_data())["kind"] in names
+            if (name := own.to_data()["kind"]) in newest
         }
-        outdated = {path: data for path, (own, data) in used.items() if type(own) not in kinds}
+        outdated = {
+            p: _renewed(own, kind) for p, (own, kind) in used.items() if type(own) is not kind
+        }
         session.document.edit_all(outdated, "Reload policy")
         self.loaded.emit()
         offers = [] if used or then else [Offer("Add to the experiment", partial(self._add, kinds))]
@@ -108,3 +109,9 @@ class PolicyFiles(QObject):
             raise error
         text = f"{Path(error.path).name}: {error.cause}"
         self._session.notify(text, "error", Offer("Try again", retry), topic=_TOPIC)
+
+
+def _renewed(policy: Policy, newest: type[Policy]) -> dict[str, object]:
+    """As plain data, which is read as the newest version. Settings that it has dropped go."""
+    kept = {"kind", *newest.model_fields}
+    return {name: value for name, value in policy.to_data().items() if name in kept}

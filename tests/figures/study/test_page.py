@@ -10,8 +10,9 @@ from bandit_desktop.engine.runner import run
 from bandit_desktop.figures.description import HeatMap, Line, Points
 from bandit_desktop.figures.study import confirm, study_page
 from bandit_desktop.figures.study.options import Option
+from bandit_desktop.figures.study.scores import Scores
 from bandit_desktop.figures.study.settings import named_settings
-from bandit_desktop.figures.study.winners import Scores
+from bandit_desktop.figures.study.winners import winners
 from bandit_desktop.model.experiment import Experiment
 
 
@@ -119,7 +120,7 @@ def test_a_grid_with_the_problem_gives_the_best_setting_for_each_problem():
 def test_more_reward_wins_and_less_regret():
     results = run(sweep(("policies[1].epsilon", [0.1, 1])), 1)
     for measure in ("regret", "reward", "optimal"):
-        (winner,) = Scores.of(results, measure).winners()
+        (winner,) = winners(Scores.of(results, measure))
         assert winner.changes(results) == {("policies", 0, "epsilon"): 0.1}
 
 

@@ -7,7 +7,8 @@ from ....engine.results import Results
 from ....figures.description import Page
 from ....figures.measures import TITLES
 from ....figures.study import study_page
-from ....figures.study.winners import Scores, Winner, judged_by
+from ....figures.study.scores import Scores, judged_by
+from ....figures.study.winners import Winner, winners
 from ....model.studies import Sweep
 from ... import theme
 from ...background import Background
@@ -126,7 +127,7 @@ class StudyView(View):
 
     def _follow(self, results: Results, is_sweep: bool) -> None:
         experiment, labels = results.experiment, results.labels
-        best = Scores.of(results).winners() if is_sweep else []
+        best = winners(Scores.of(results)) if is_sweep else []
         offered = [winner.policy for winner in best] or list(range(len(labels)))
         policy = next((index for index in offered if index == self._policy), offered[0])
         self.measure.offer([(TITLES[name], name) for name in experiment.measures])
