@@ -50,8 +50,11 @@ def load_policies(path: Path | str) -> list[type[Policy]]:
 
 def _try_out(source: PolicySource) -> None:
     for kind in source.execute():
-        goal = kind.goals[0].example()
+        try:
+            policy, goal = kind.example(), kind.goals[0].example()
+        except InvalidExperiment as error:
+            raise ValueError(f"each setting needs a valid default, but {error}") from None
         bandit = Bandit.kinds["linear" if kind.needs_context else "arms"].example()
         with contextlib.suppress(InvalidExperiment):  # It may be meant for other bandits.
-            trial = Experiment(goal=goal, bandit=bandit, policies=(kind.example(),))
+            trial = Experiment(goal=goal, bandit=bandit, policies=(policy,))
             refuse_silent_mistakes(Lane(Blueprint(trial, 0, has_curves=False), range(1)))

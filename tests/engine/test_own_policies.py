@@ -3,6 +3,7 @@ import pytest
 import bandit_desktop as bd
 from bandit_desktop.engine.runner import Phase
 from bandit_desktop.files.examples import RESOURCES
+from bandit_desktop.files.results import without_numbers
 from bandit_desktop.model.policies import Policy
 from tests.builders import coins, experiment, regret
 from tests.engine.test_runner import wait_until
@@ -34,6 +35,12 @@ def test_the_documented_policy_runs_and_is_watched_and_an_edit_takes_effect(load
 
     in_turn = load(SAMPLE.replace("return bd.argmax(self.scores, rng)", "return seen.t % 3"))
     assert bd.run(in_turn, threads=1).final("optimal").mean[0] == pytest.approx(1 / 3, abs=0.01)
+
+
+def test_results_continue_when_a_default_is_written_as_a_whole_number(load, tmp_path):
+    made = load(SAMPLE.replace("default=0.25", "default=1"))
+    bd.save_results(without_numbers(made), tmp_path / "mine.bandit")
+    assert bd.load_results(tmp_path / "mine.bandit").continue_into(made)
 
 
 def test_an_experiment_file_cannot_load_a_policy():
@@ -76,8 +83,19 @@ def test_an_endless_policy_can_be_stopped(load):
         (SAMPLE.replace("np.zeros(task.arms)", "[0.0] * task.arms"), "scores is a list"),
         (SAMPLE.replace("self.scores[arm] =", "seen.means[arm] ="), "line 18: .* only for reading"),
         (SAMPLE.replace("rng.exponential", "np.random.exponential"), "only from rng"),
+        (SAMPLE.replace("default=0.25, ", ""), "needs a valid default, but c: must be a number"),
     ],
-    ids=["syntax", "exception", "empty", "crash", "clash", "list", "writing", "randomness"],
+    ids=[
+        "syntax",
+        "exception",
+        "empty",
+        "crash",
+        "clash",
+        "list",
+        "writing",
+        "randomness",
+        "default",
+    ],
 )
 def test_a_faulty_file_is_refused_and_changes_nothing(load, text, message):
     before = dict(Policy.kinds)
