@@ -62,7 +62,7 @@ def numpy_loop(kind, means, runs):
 
 def time_numpy(kind, arms):
     runs = 1000 if arms < 100 else 200  # Enough to hide Python's cost for each step.
-    return 1e9 * seconds(lambda: numpy_loop(kind, chances(arms), runs), 1) / (runs * HORIZON)
+    return 1e9 * seconds(lambda: numpy_loop(kind, chances(arms), runs)) / (runs * HORIZON)
 
 
 def time_pymab(kind, arms, runs=4):
@@ -75,7 +75,7 @@ def time_pymab(kind, arms, runs=4):
     policy, settings = PYMAB[kind]
     policies = {kind: policy(n_arms=arms, **settings)}
     peer = pymab.Experiment(environment=environment, policies=policies, config=config)
-    return 1e9 * seconds(peer.run, 2) / (runs * HORIZON)
+    return 1e9 * seconds(peer.run) / (runs * HORIZON)
 
 
 def time_ours(kind, arms):

@@ -43,7 +43,7 @@ def nanoseconds_per_pull(experiment, effort=0.5):
         runs *= 3
     experiment = experiment.replace(runs=max(1, round(runs * effort / taken)))
     pulls = bd.run(experiment, 1).final("pulls").mean.sum() * experiment.runs
-    return 1e9 * seconds(partial(bd.run, experiment, 1), 2) / pulls
+    return 1e9 * seconds(partial(bd.run, experiment, 1)) / pulls
 
 
 def report(what, measured, unit, *, under=None, over=None):

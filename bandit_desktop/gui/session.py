@@ -15,7 +15,7 @@ from .document import Document
 from .notice import Level, Notice, Offer
 from .simulation import Simulation
 
-FRAME_SECONDS = 1 / 30
+FRAME_SECONDS = 1 / 36
 _RERUN_DELAY_MS = 80  # Edits that come closer together than this, as in a drag, cause one run.
 _INVALID, _RUNNING, _REPLACED = "invalid", "running", "replaced"  # Topics of notices.
 

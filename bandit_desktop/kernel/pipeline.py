@@ -53,6 +53,25 @@ def _unsigned(index: Any) -> Any:
     return types.uintp if isinstance(index, types.Integer) else index
 
 
+class _LoopLibrary(JITCodeLibrary):  # type: ignore[misc]
+    """Optimises once, where Numba would do so three times, and leaves Python's way in alone."""
+
+    def add_ir_module(self, module: Any) -> None:
+        for function in module.functions:
+            if not function.is_declaration and "alwaysinline" not in function.attributes:
+                function.attributes.add("noinline")
+                if module.name == "wrapper":
+                    function.attributes.add("optnone")
+        super().add_ir_module(module)
+
+    def _optimize_functions(self, module: Any) -> None:
+        module.data_layout = self._codegen._data_layout
+
+    def _optimize_final_module(self) -> None:
+        passes, builder = self._codegen._module_pass_manager()
+        passes.run(self._final_module, builder)
+
+
 class LoopCompiler(Compiler):  # type: ignore[misc]
     def define_pipelines(self) -> Any:
         (passes,) = super().define_pipelines()
@@ -63,19 +82,11 @@ class LoopCompiler(Compiler):  # type: ignore[misc]
         return [passes]
 
     def extend(self, passes: Any) -> None:
-        pass
+        self.state.library = _LoopLibrary(self.state.targetctx.codegen(), "loop")
+        self.state.library.enable_object_caching()
 
 
-class _LinkOnlyLibrary(JITCodeLibrary):  # type: ignore[misc]
-    def _optimize_functions(self, module: Any) -> None:
-        module.data_layout = self._codegen._data_layout
-
-    def add_ir_module(self, module: Any) -> None:
-        for function in module.functions:
-            if not function.is_declaration and "alwaysinline" not in function.attributes:
-                function.attributes.add("noinline")
-        super().add_ir_module(module)
-
+class _LinkOnlyLibrary(_LoopLibrary):
     def _optimize_final_module(self) -> None:
         pass
 
