@@ -28,7 +28,7 @@ def blocks(experiment: Experiment, start: int = 0) -> Iterator[Block]:
     largest = 256
     if not isinstance(experiment.goal, FixedConfidence):
         arms = experiment.bandit.size
-        largest = min(8192, int(2**20 / ((experiment.goal.limit + arms) * math.sqrt(arms + 2))) + 1)
+        largest = min(8192, int(2**22 / ((experiment.goal.limit + arms) * math.sqrt(arms + 2))) + 1)
     while start < experiment.runs:
         stop = start + min(largest, start // 3 + 1)
         yield Block(range(start, min(stop, experiment.runs)), stop <= experiment.runs)

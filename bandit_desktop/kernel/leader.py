@@ -15,8 +15,11 @@ class Leader(NamedTuple):
     Node i is the match of nodes 2i and 2i + 1, and the second half of the nodes are the arms.
     """
 
-    tops: Floats  # The best score under each node, which may be out of date for the holder.
+    tops: Floats  # The best score under each node, when it was last consulted.
     ties: Ints  # How many arms share it.
+    is_changed: Ints  # Since then, by arm.
+    changed: Ints  # Lists those arms,
+    changes: Ints  # and counts them.
     holder: Ints
     rivals_reach: Floats  # No other arm scores more than this.
 
@@ -24,18 +27,26 @@ class Leader(NamedTuple):
     def level(cls, arms: int, score: float = 0.0) -> "Leader":
         """Among arms that all start with this score."""
         ties = tree_of_counts(arms)
-        return cls(np.where(ties > 0, score, -math.inf), ties, int_cell(), cell(math.inf))
+        tops = np.where(ties > 0, score, -math.inf)
+        flags, listed = np.zeros((2, arms + 1), np.int64)
+        return cls(tops, ties, flags, listed, int_cell(), int_cell(), cell(math.inf))
 
     def among(self, scores: Floats, rng: Random) -> int:
         arm: int = self.holder[0]
         if rarely(scores[arm] <= self.rivals_reach[0]):
             _replay(self, arm, scores[arm])
+            for place in range(self.changes[0]):
+                self.is_changed[self.changed[place]] = False
+                _replay(self, self.changed[place], scores[self.changed[place]])
+            self.changes[0] = 0
             arm = self.holder[0] = _winner(self, rng)
         return arm
 
     def notice(self, arm: int, score: float) -> None:
         if arm != self.holder[0]:
-            _replay(self, arm, score)
+            self.changed[self.changes[0]] = arm
+            self.changes[0] += 1 - self.is_changed[arm]
+            self.is_changed[arm] = True
             if score > self.rivals_reach[0]:
                 self.rivals_reach[0] = score
 
