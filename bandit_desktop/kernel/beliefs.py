@@ -9,20 +9,23 @@ import scipy
 from .compiling import Floats, Ints, compiled, compiled_apart, int_cell, rarely
 from .random import Random, gamma_from_one
 
+# The ends of 256 equally likely parts of an exponential draw, falling. The first is as good as ∞.
+_PARTS = -np.log(np.maximum(np.arange(257) / 256, 1e-300))
+
 
 class BetaBeliefs(NamedTuple):
     """A Beta(a, b) for each arm, with a and b at least 1.
 
     Such a density is log-concave, so past a knee it lies under a tangent exponential. Once the
-    best draw so far is past an arm's knee, one exponential draw tells whether that arm might beat
-    it, and only then is the density consulted. The winner's law is exactly that of full draws.
+    best draw so far is past an arm's knee, one random byte tells whether that arm might beat it,
+    and only then is the density consulted. The winner's law is exactly that of full draws.
     """
 
     a: Floats
     b: Floats
     draws: Floats  # A draw that was skipped is known only to lie below x, and is noted as -x.
     tails: Floats  # By arm: the knee, the envelope's start, its mean length, and ln density there.
-    favourite: Ints  # Drawn first and in full, so that its envelope may be out of date.
+    favourite: Ints  # Drawn first and in full, so that it needs no envelope.
 
     @classmethod
     def flat(cls, arms: int) -> "BetaBeliefs":
@@ -43,20 +46,21 @@ class BetaBeliefs(NamedTuple):
 
     def highest_draw(self, rng: Random) -> int:
         best = first = self.favourite[0]
-        top = self.draws[first] = _beta(self.a[first], self.b[first], rng)
+        top = first_draw = _beta(self.a[first], self.b[first], rng)
+        self.tails[first, 0] = self.tails[first, 1] = -math.inf  # Which keeps it out of the scan.
+        bits = np.uint64(0)
         for arm in range(len(self.a)):
-            if arm == first:
-                continue
-            knee, draw = self.tails[arm, 0], -top
-            if rarely(top < knee):
-                draw = _beta(self.a[arm], self.b[arm], rng)
-            else:
-                x = self.tails[arm, 1] + self.tails[arm, 2] * rng.exponential()
-                if rarely((x > top) & (x < 1)) and _under_density(self, arm, x, rng):
-                    draw = x
-            self.draws[arm] = draw
-            if rarely(draw > top):
-                best, top = arm, draw
+            bits = bits >> np.uint64(8) if arm & 7 else rng.bits()
+            part, start, length = np.int64(bits) & 255, self.tails[arm, 1], self.tails[arm, 2]
+            may_win = (start + length * _PARTS[part] > top) & (
+                start + length * _PARTS[part + 1] < 1
+            )
+            self.draws[arm] = -top
+            if rarely(may_win | (top < self.tails[arm, 0])):
+                draw = self.draws[arm] = _draw_above(self, arm, top, part, rng)
+                if draw > top:
+                    best, top = arm, draw
+        self.draws[first] = first_draw
         return int(best)
 
     def all_draws(self) -> Floats:
@@ -78,10 +82,16 @@ def _log_kernel(a: float, b: float, x: float) -> float:
 
 
 @compiled
-def _under_density(beliefs: BetaBeliefs, arm: int, x: float, rng: Random) -> bool:
-    envelope = beliefs.tails[arm, 3] - (x - beliefs.tails[arm, 0]) / beliefs.tails[arm, 2]
-    excess = envelope - _log_kernel(beliefs.a[arm], beliefs.b[arm], x)
-    return bool(rng.uniform() < math.exp(-excess))
+def _draw_above(beliefs: BetaBeliefs, arm: int, top: float, part: int, rng: Random) -> float:
+    """An arm's draw, or -top if that is only known to be lower."""
+    a, b, tails = beliefs.a[arm], beliefs.b[arm], beliefs.tails
+    if top < tails[arm, 0]:
+        return _beta(a, b, rng)
+    x = tails[arm, 1] - tails[arm, 2] * math.log((part + 1 - rng.uniform()) / 256)
+    if not top < x < 1:
+        return -top
+    envelope = tails[arm, 3] - (x - tails[arm, 0]) / tails[arm, 2]
+    return x if rng.uniform() < math.exp(_log_kernel(a, b, x) - envelope) else -top
 
 
 @compiled_apart
@@ -92,10 +102,10 @@ def _fit_envelope(a: float, b: float, tails: Floats, arm: int) -> None:
         tails[arm, 2], tails[arm, 3] = length, 1.0
         return
     mean = a / (a + b)
-    knee = mean + math.sqrt(mean * (1 - mean) / (a + b + 1))
+    knee = mean + min(1.5 * math.sqrt(mean * (1 - mean) / (a + b + 1)), 0.7 * (1 - mean))
     slope = (b - 1) / (1 - knee) - (a - 1) / knee
     tails[arm, 0] = math.inf
-    if knee < 1 and slope > 0:
+    if slope > 0:
         log_kernel = _log_kernel(a, b, knee)
         log_beta = math.lgamma(a) + math.lgamma(b) - math.lgamma(a + b)
         log_mass = log_kernel - log_beta - math.log(slope)

@@ -1,7 +1,6 @@
 """A random stream that is seeded and drawn from inside compiled code."""
 
 import math
-from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -11,30 +10,20 @@ from .compiling import Floats, Ints, compiled, compiled_apart, rarely
 
 _LAYERS = 256
 _NORMAL_TAIL = 3.6541528853610088
-_EXPONENTIAL_TAIL = 7.69711747013104972
 
 
-def _ziggurat(
-    density: Callable[[float], float], inverse: Callable[[float], float], tail: float, mass: float
-) -> tuple[Floats, Floats]:
-    """Right edges and heights of equal-area layers under a density (Marsaglia and Tsang 2000)."""
-    area = tail * density(tail) + mass
-    edges = [area / density(tail), tail]
+def _ziggurat() -> tuple[Floats, Floats]:
+    """Right edges and heights of equal-area layers under the normal (Marsaglia and Tsang 2000)."""
+    foot = math.exp(-(_NORMAL_TAIL**2) / 2)
+    area = _NORMAL_TAIL * foot + math.sqrt(math.pi / 2) * math.erfc(_NORMAL_TAIL / math.sqrt(2))
+    edges = [area / foot, _NORMAL_TAIL]
     while len(edges) < _LAYERS:
-        edges.append(inverse(density(edges[-1]) + area / edges[-1]))
+        edges.append(math.sqrt(-2 * math.log(math.exp(-(edges[-1] ** 2) / 2) + area / edges[-1])))
     edges.append(0.0)
-    return np.array(edges), np.array([density(edge) for edge in edges])
+    return np.array(edges), np.array([math.exp(-edge * edge / 2) for edge in edges])
 
 
-_NORMAL_EDGES, _NORMAL_HEIGHTS = _ziggurat(
-    lambda x: math.exp(-x * x / 2),
-    lambda y: math.sqrt(-2 * math.log(y)),
-    _NORMAL_TAIL,
-    math.sqrt(math.pi / 2) * math.erfc(_NORMAL_TAIL / math.sqrt(2)),
-)
-_EXPONENTIAL_EDGES, _EXPONENTIAL_HEIGHTS = _ziggurat(
-    lambda x: math.exp(-x), lambda y: -math.log(y), _EXPONENTIAL_TAIL, math.exp(-_EXPONENTIAL_TAIL)
-)
+_NORMAL_EDGES, _NORMAL_HEIGHTS = _ziggurat()
 
 
 class Random(NamedTuple):
@@ -82,10 +71,7 @@ class Random(NamedTuple):
         return x
 
     def exponential(self) -> float:
-        layer, x = _exponential_point(self)
-        if rarely(x >= _EXPONENTIAL_EDGES[layer + 1]):
-            return _exponential_from_edge(self, layer, x)
-        return x
+        return -math.log(1 - self.uniform())
 
     def gamma(self, shape: float) -> float:
         """Never 0, so that ratios of draws are defined."""
@@ -157,25 +143,6 @@ def _normal_from_edge(rng: Random, layer: int, x: float) -> float:
         if low + (high - low) * rng.uniform() < math.exp(-x * x / 2):
             break
         layer, x = _normal_point(rng)
-    return x
-
-
-@compiled
-def _exponential_point(rng: Random) -> tuple[int, float]:
-    bits = rng.bits()
-    layer = np.int64(bits) & (_LAYERS - 1)
-    return int(layer), np.int64(bits >> np.uint64(11)) * 2.0**-53 * _EXPONENTIAL_EDGES[layer]
-
-
-@compiled_apart
-def _exponential_from_edge(rng: Random, layer: int, x: float) -> float:
-    while x >= _EXPONENTIAL_EDGES[layer + 1]:
-        if layer == 0:
-            return _EXPONENTIAL_TAIL - math.log(1 - rng.uniform())
-        low, high = _EXPONENTIAL_HEIGHTS[layer], _EXPONENTIAL_HEIGHTS[layer + 1]
-        if low + (high - low) * rng.uniform() < math.exp(-x):
-            break
-        layer, x = _exponential_point(rng)
     return x
 
 

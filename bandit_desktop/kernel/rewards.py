@@ -81,7 +81,7 @@ def _draw_rarer(family: int, mean: float, a: float, b: float, rng: Random) -> fl
     if family == BETA:
         return rng.beta(a, b)
     if family == EXPONENTIAL:
-        return -mean * math.log(1 - rng.uniform())
+        return mean * rng.exponential()
     if family == POISSON:
         return rng.poisson(mean)
     z = rng.normal()
