@@ -1,5 +1,7 @@
 """How many more samples it takes when users give only likes or stars."""
 
+from functools import cached_property
+
 from PySide6.QtGui import QShowEvent
 
 from ....figures.cost.curves import Sample, cost_curves
@@ -15,7 +17,6 @@ class CostView(Workbench):
     title = "Feedback cost"
 
     def __init__(self, session: Session) -> None:
-        self._planner = PlannerControls(session)
         benches = [
             Bench("Planner", planner_sheet, lambda: self._planner),
             Bench("Equal ratings", same_ratings, lambda: RangeControls(Range())),
@@ -24,6 +25,10 @@ class CostView(Workbench):
             Bench("Cost curves", cost_curves, lambda: SampleControls(Sample())),
         ]
         super().__init__(session, benches)
+
+    @cached_property
+    def _planner(self) -> PlannerControls:
+        return PlannerControls(self.session)
 
     @property
     def is_settled(self) -> bool:

@@ -66,7 +66,6 @@ class Workbench(View):
         self._column.setStretch(1, 1)
         self._column.setContentsMargins(16, 10, 16, 10)
         theme.styled(self, "paper").setLayout(self._column)
-        self._open_bench()
 
     @property
     def controls(self) -> Controls:
@@ -80,6 +79,8 @@ class Workbench(View):
         return self._page
 
     def refresh(self) -> None:
+        if not self._built:  # Not sooner, so that the tab opens in two short steps.
+            self._open_bench()
         if self._is_drawn:  # Only the session has changed.
             return
         self._is_drawn, sheet = True, self._sheet
