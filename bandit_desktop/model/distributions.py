@@ -320,7 +320,7 @@ class Constant(Distribution, DiscreteLaw, kind="constant", title="Constant"):
         return Recipe(rewards.LISTED, values=(self.value,), weights=(1.0,))
 
 
-class Observed(Distribution, DiscreteLaw, kind="observed", title="Observed data"):
+class Observed(Distribution, DiscreteLaw, kind="observed", title="Observed"):
     """Rewards that were really seen, and how often. A value never seen may be listed with 0.
 
     The data leave the true probabilities uncertain, so by default each run draws them from their
