@@ -82,7 +82,7 @@ def _log_kernel(a: float, b: float, x: float) -> float:
 
 
 @compiled
-def _draw_above(beliefs: BetaBeliefs, arm: int, top: float, part: int, rng: Random) -> float:
+def _draw_above(beliefs: BetaBeliefs, arm: int, top: float, part: np.int64, rng: Random) -> float:
     """An arm's draw, or -top if that is only known to be lower."""
     a, b, tails = beliefs.a[arm], beliefs.b[arm], beliefs.tails
     if top < tails[arm, 0]:
