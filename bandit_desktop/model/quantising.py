@@ -85,6 +85,8 @@ def _least_squares(pair: Sequence[Law], levels: int) -> tuple[float, ...]:
     # Slices are even in normal scores, so that they are fine in the tails too.
     shares = scipy.special.ndtr(np.linspace(-6, 6, 2 * _SLICES + 1))
     points = _midway(pair, shares)
+    if points[1] == points[-2]:  # The noise is lost in rounding.
+        return (float(points[1]),)
     return _lloyd(points[::2], points[1::2], np.diff(shares[::2]), levels)
 
 

@@ -39,6 +39,11 @@ def test_one_outlier_does_not_take_the_threshold():
     assert Stars(count=2).fitted(arms).thresholds[0] < 2
 
 
+def test_noise_too_small_for_a_float_leaves_one_threshold_midway():
+    arms = [bd.arms.Normal(mean=mean, sd=1e-30) for mean in (1, 2)]
+    assert Stars(count=5).fitted(arms).thresholds == (1.5,)
+
+
 def test_equal_best_arms_are_told_from_the_next():
     arms = [bd.arms.Constant(value=value) for value in (1, 1, 0)]
     assert [law.expectation for law in fit(arms, [Stars(count=2)])[1]] == [1, 1, 0]
