@@ -70,6 +70,7 @@ grep 'x-bandit-results=bandit-desktop' "$tree/usr/share/applications/mimeinfo.ca
 
 step "remove the .deb"
 apt purge bandit-desktop >>"$output/apt.log" 2>&1
+mkdir -p "$tree/opt" # dpkg removes it once empty, and a failing find would hide what is left.
 if find "$tree"/{opt,usr,etc} -name '*bandit*' | grep .; then exit 1; fi
 
 step "the portable archive"
