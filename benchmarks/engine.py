@@ -43,10 +43,17 @@ def command_line(experiment, cache=None):
 
 
 def first_use():
-    for name, bandit in (("Bernoulli", TEN), ("any", TEN | {"noise": 0.5})):
+    noisy = TINY.replace(bandit=TEN | {"noise": 0.5})
+    goal = {"kind": "fixed-confidence", "epsilon": 0.1, "delta": 0.05, "max_pulls": 20}
+    slowest = experiment(noisy.bandit, goal, "track-and-stop", runs=1)
+    for name, tiny in (
+        ("Track-and-Stop, the slowest", slowest),
+        ("UCB1 on any arms", noisy),
+        ("UCB1 on Bernoulli arms", TINY),
+    ):
         with tempfile.TemporaryDirectory() as cache:
-            cold, warm = (command_line(TINY.replace(bandit=bandit), cache)[0] for _ in range(2))
-        report(f"First use of UCB1 on {name} arms, over a later use", cold - warm, "s", under=3)
+            cold, warm = (command_line(tiny, cache)[0] for _ in range(2))
+        report(f"First use of {name}, over a later use", cold - warm, "s", under=3)
     print(f"A tiny run on the command line takes {warm:.2f} s.")
 
 

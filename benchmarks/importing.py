@@ -13,6 +13,7 @@ from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
+import openpyxl
 from timing import report
 
 ROWS = 1_000_000
@@ -35,7 +36,14 @@ def write_tables(folder):
     clicks = write(
         "clicks.csv", "user,time,arm,device,click", lambda r: f"{event(r)},{noise[r] > 1}"
     )
+    workbook = openpyxl.Workbook(write_only=True)
+    sheet = workbook.create_sheet()
+    sheet.append(["arm", "reward"])
+    for row in range(ROWS):
+        sheet.append([f"Café {arms[row]}", round(noise[row], 2)])
+    workbook.save(folder / "book.xlsx")
     return {
+        "a workbook": (folder / "book.xlsx", []),
         "clicks": (clicks, []),
         "clicks, as a replay with context": (clicks, ["--context", "device"]),
         "rewards that all differ": (
