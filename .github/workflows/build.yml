@@ -42,7 +42,7 @@ jobs:
       - name: Install the project
         run: |
           python -m pip install uv
-          uv sync --python 3.12 --group packaging
+          uv sync --python 3.12
       - name: Install Qt's libraries
         if: runner.os == 'Linux'
         run: sudo apt-get update && xargs sudo apt-get install --yes <<<"$QT_LIBRARIES"
