@@ -2,6 +2,7 @@
 
 import re
 import tomllib
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +15,7 @@ from .errors import FileError, blamed_on
 from .logs import load_log, save_log
 
 MOST_MEGABYTES = 20
+MOST_LEVELS = 20
 _HOW_TO_TYPE = 'Numbers are written as 0.5 and 10_000, and words in straight quotes, as "regret".'
 _NUMBERS_BY_LINE = re.compile(r"\[\n((?: +[-+.e\d]+,\n)+) *\]")
 
@@ -29,11 +31,16 @@ def decode(data: bytes, source: Path | str) -> str:
 
 
 def from_toml(text: str, source: Path | str) -> Experiment:
-    try:
-        with blamed_on(source, "read"):
-            return Experiment.from_data(_parsed(text, source))
-    except RecursionError:
-        raise FileError(source, "is nested too deeply to be an experiment") from None
+    with suppress(RecursionError), blamed_on(source, "read"):
+        if _is_shallow(data := _parsed(text, source), MOST_LEVELS):
+            return Experiment.from_data(data)
+    raise FileError(source, f"is nested deeper than the limit of {MOST_LEVELS} levels")
+
+
+def _is_shallow(data: dict[str, Any] | list[Any], levels: int) -> bool:
+    parts = data.values() if isinstance(data, dict) else data
+    inner = (part for part in parts if isinstance(part, dict | list))
+    return levels > 0 and all(_is_shallow(part, levels - 1) for part in inner)
 
 
 def _parsed(text: str, source: Path | str) -> dict[str, Any]:

@@ -32,8 +32,8 @@ def test_a_file_opens_however_notepad_saved_it(tmp_path, encoding):
         (b"[policies]\nkind = 'ucb1'", r"\n.*\n.*policies: must be a list; .* with \[\["),
         (b"[goal]\nkind = 'regret'\nruns = 9", "goal.runs: no such setting; it belongs at the top"),
         (
-            b"policies = [" + b"{kind = 'per-state', policy = " * 250 + b"1" + b"}" * 250 + b"]",
-            "nested",
+            b"policies = [" + b"{kind = 'per-state', policy = " * 20 + b"1" + b"}" * 20 + b"]",
+            "nested deeper than the limit of 20 levels",
         ),
         (b" " * 20_000_001, "larger than the limit of 20 MB"),
     ],
