@@ -12,6 +12,7 @@ import numpy as np
 
 from .feedback import MOST_STAGES, Stage, Stars, describe
 from .problems import Path, Refusal, path_text, within
+from .rounding import significant
 from .spec import ANY_CASE, Kind, Name, Number, Spec, Whole, hints, leaf_types, nearest, setting
 
 MOST_POINTS = 1000
@@ -81,7 +82,7 @@ class Axis(Spec):
         spaced = space(self.low, self.high, self.steps or 9)
         if _is_whole(experiment, self.path):
             return sorted({round(value) for value in spaced.tolist()})
-        return sorted({float(f"{value:.12g}") for value in spaced})
+        return sorted({significant(value, 12) for value in spaced})
 
 
 def _is_whole(experiment: Spec, path: Path) -> bool:

@@ -15,6 +15,7 @@ from ..model.bandits.stationary import copies
 from ..model.distributions import Observed
 from ..model.feedback import Levels
 from ..model.laws import Listed
+from ..model.rounding import significant
 
 SURE = 0.95
 WELL_RATED = 30
@@ -101,7 +102,7 @@ class Evidence:
         """A small round difference, for the planner to start from."""
         law = self.typical
         size = min(math.sqrt(law.variance) / 20, (law.expectation - law.support[0]) / 10)
-        return float(f"{size:.1g}")
+        return significant(size, 1)
 
     @cached_property
     def outlier(self) -> float | None:

@@ -9,6 +9,7 @@ from ...figures.intervals import counted, listing
 from ...model.bandits import Arms, Replay
 from ...model.distributions import Observed
 from ...model.experiment import Experiment
+from ...model.rounding import significant
 from ..errors import blamed_on
 from .arms import observed_arms
 from .events import log_columns, replay_of
@@ -91,7 +92,7 @@ def _round(number: float) -> int:
 
 def _runs(decisions: int, arms: int) -> int:
     affordable = _WORK / (decisions * (arms + 5))
-    return min(max(int(float(f"{affordable:.1g}")), 10), 1000)
+    return min(max(int(significant(affordable, 1)), 10), 1000)
 
 
 def _simulating(arms: list[Observed], total: int) -> dict[str, Any]:

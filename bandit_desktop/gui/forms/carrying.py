@@ -10,6 +10,7 @@ from ...model.bandits.tables import TabledBandit
 from ...model.distributions import Distribution
 from ...model.goals import FixedBudget, Goal, Regret
 from ...model.problems import InvalidExperiment
+from ...model.rounding import significant
 from ...model.spec import Kind
 
 K = TypeVar("K", bound=Kind)
@@ -33,7 +34,7 @@ def _offers(old: Kind, new: Kind) -> Iterator[dict[str, Any]]:
         if name in new_fields and new_fields[name].title == field.title:
             yield {name: getattr(old, name)}
     if isinstance(old, Distribution):
-        yield from ({name: float(f"{old.expectation:.12g}")} for name in ("mean", "p", "value"))
+        yield from ({name: significant(old.expectation, 12)} for name in ("mean", "p", "value"))
     if isinstance(old, Regret | FixedBudget) and isinstance(new, Goal):
         yield from ({name: old.limit} for name in ("horizon", "budget"))
     if isinstance(old, Bandit):

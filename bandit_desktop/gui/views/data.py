@@ -10,6 +10,7 @@ from ...figures.data import CHOICE, arms_page, data_page, plan_page
 from ...figures.description import Finding, Page
 from ...figures.intervals import RISK
 from ...model.bandits import Bandit
+from ...model.rounding import significant
 from ...theory.evidence import Evidence, evidence_of
 from .. import theme
 from ..background import Background
@@ -117,7 +118,7 @@ class DataView(View):
         earlier, (evidence, page) = self._evidence, found
         self._evidence, self._unit = evidence, 100 if evidence.are_shares else 1
         if not earlier or earlier.usual_difference != evidence.usual_difference:
-            self.difference.set_value(float(f"{self._unit * evidence.usual_difference:g}"))
+            self.difference.set_value(significant(self._unit * evidence.usual_difference, 6))
         self._units.setText("percentage points" if evidence.are_shares else "")
         verdict, basis = page.findings
         self.warning.show_findings([verdict] * verdict.is_warning)

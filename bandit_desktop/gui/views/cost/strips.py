@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QSizePolicy, QSlider
 
 from ....figures.cost.curves import Sample
 from ....figures.cost.standard import Range
+from ....model.rounding import significant
 from ....model.spec import Spec
 from ...draft import Problems
 from ...forms.form import editor_for
@@ -43,12 +44,8 @@ class LogSlider(QSlider):
 
     def _announce(self, step: int) -> None:
         self._is_moving = True
-        self.moved.emit(_rounded(10 ** (step / _STEPS_PER_DECADE)))
+        self.moved.emit(significant(10 ** (step / _STEPS_PER_DECADE), 3))
         self._is_moving = False
-
-
-def _rounded(number: float) -> float:
-    return float(f"{number:.3g}")
 
 
 class StripControls(Controls):
@@ -93,7 +90,9 @@ class RangeControls(StripControls):
     def _scale_gaps(self, narrowest: float) -> None:
         if self.spec.gaps != self._slid:
             self._typed = self.spec.gaps
-        self._slid = tuple(_rounded(gap * narrowest / min(self._typed)) for gap in self._typed)
+        self._slid = tuple(
+            significant(gap * narrowest / min(self._typed), 3) for gap in self._typed
+        )
         self.edit(("gaps",), self._slid)
 
     def _extend(self, most: float) -> None:

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QCheckBox
 from ....figures.cost.simulated import Sheet
 from ....figures.description import Finding, Mark, Page, Rule
 from ....model.problems import InvalidExperiment
+from ....model.rounding import significant
 from ... import theme
 from ...background import Background
 from ...forms.parts import column, row
@@ -168,7 +169,7 @@ class Workbench(View):
         self.figure.show_figure(replace(figure, panels=panels))
 
     def _drop_rule(self, handle: str, value: float) -> None:
-        self.controls.edit((handle,), (float(f"{value:.3g}"),))
+        self.controls.edit((handle,), (significant(value, 3),))
 
     def _report(self, error: Exception) -> None:
         if not isinstance(error, InvalidExperiment | ArithmeticError):

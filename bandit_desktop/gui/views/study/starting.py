@@ -10,6 +10,7 @@ from ....model.goals import FixedConfidence
 from ....model.policies.base import Policy, Scaled
 from ....model.policies.racing import Lucb
 from ....model.problems import InvalidExperiment, Path, path_text
+from ....model.rounding import significant
 from ....model.studies import Axis, FeedbackOption, FeedbackStudy
 
 
@@ -92,7 +93,7 @@ def suggested_axis(experiment: Experiment, vary: str) -> Axis:
 
 
 def _round(number: float) -> float:
-    return float(f"{max(-1e29, min(number, 1e29)):.2g}")
+    return significant(max(-1e29, min(number, 1e29)), 2)
 
 
 def _allows(experiment: Experiment, changes: Mapping[Path, object]) -> bool:

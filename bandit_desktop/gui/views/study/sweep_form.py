@@ -3,6 +3,7 @@
 from typing import Any
 
 from ....model.problems import InvalidExperiment, Refusal
+from ....model.rounding import significant
 from ....model.studies import Axis
 from ...document import Document
 from ...draft import Problems, below, part_at
@@ -64,7 +65,7 @@ class AxisEditor(Editor):
             values = Axis.from_data(self._axis).points(self._document.experiment)
         except (InvalidExperiment, Refusal):
             values = [1.0]
-        rounded = tuple(float(f"{value:.4g}") if value % 1 else value for value in values)
+        rounded = tuple(significant(value, 4) if value % 1 else value for value in values)
         changed = {"values": rounded, "spacing": spacing if min(values) > 0 else "linear"}
         if way != "list":
             changed = {"low": values[0], "high": values[-1], "spacing": way}
