@@ -3,12 +3,12 @@
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFileDialog, QWidget
+from PySide6.QtWidgets import QWidget
 
 from ...files.tables import SUFFIXES
 from ...model.bandits import Replay
 from ...model.experiment import Experiment
+from ..file_dialogs import ask_to_open
 from ..session import Session
 from ..window.saving import Saver
 from .dialog import ImportDialog
@@ -22,12 +22,8 @@ def import_table(
     """With neither a path nor a text, ask for a file first."""
     window = parent.window()
     if (source := path or text) is None:
-        chooser = QFileDialog(window, "Import a table")
-        chooser.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        chooser.setFileMode(QFileDialog.FileMode.ExistingFile)
-        chooser.setNameFilters([f"Tables (*{' *'.join(SUFFIXES)})", "All files (*)"])
-        chooser.fileSelected.connect(lambda name: import_table(window, session, Path(name)))
-        chooser.open()
+        filters = f"Tables (*{' *'.join(SUFFIXES)});;All files (*)"
+        ask_to_open(window, "Import a table", None, filters, partial(import_table, window, session))
         return
 
     def take(experiment: Experiment) -> None:

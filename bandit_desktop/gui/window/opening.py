@@ -14,9 +14,9 @@ from ...files.results import SUFFIX, open_any
 from ...model.experiment import Experiment
 from ...model.problems import InvalidExperiment
 from ..background import Background
+from ..file_dialogs import ask_to_open
 from ..notice import Offer
 from ..session import Session
-from .file_dialogs import ask_to_open
 from .policy_files import PolicyFiles
 from .preferences import Preferences
 from .saving import Saver, usual_folder

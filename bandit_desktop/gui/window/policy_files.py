@@ -13,9 +13,9 @@ from ...model.policies import Policy
 from ...model.policies.absent import users_policies
 from ..background import Background
 from ..draft import part_at
+from ..file_dialogs import ask_to_open, ask_to_save
 from ..notice import Offer
 from ..session import Session
-from .file_dialogs import ask_to_open, ask_to_save
 
 Then = Callable[[], object]
 _TOPIC = "policy file"

@@ -12,9 +12,9 @@ from ...files.experiments import save_experiment
 from ...files.results import SUFFIX, save_results, without_numbers
 from .. import theme
 from ..background import Background
+from ..file_dialogs import ask_to_save
 from ..notice import Offer
 from ..session import Session
-from .file_dialogs import ask_to_save
 from .preferences import Preferences
 
 Then = Callable[[], object]

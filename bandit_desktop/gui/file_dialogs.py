@@ -9,7 +9,9 @@ from PySide6.QtWidgets import QFileDialog, QWidget
 Chosen = Callable[[Path], object]
 
 
-def ask_to_open(window: QWidget, caption: str, folder: Path, filters: str, chosen: Chosen) -> None:
+def ask_to_open(
+    window: QWidget, caption: str, folder: Path | None, filters: str, chosen: Chosen
+) -> None:
     dialog = _dialog(window, caption, folder, filters, chosen)
     dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
     dialog.open()
@@ -26,9 +28,9 @@ def ask_to_save(
 
 
 def _dialog(
-    window: QWidget, caption: str, folder: Path, filters: str, chosen: Chosen
+    window: QWidget, caption: str, folder: Path | None, filters: str, chosen: Chosen
 ) -> QFileDialog:
-    dialog = QFileDialog(window, caption, str(folder), filters)
+    dialog = QFileDialog(window, caption, str(folder or ""), filters)
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     dialog.fileSelected.connect(lambda name: chosen(Path(name)))
     return dialog
